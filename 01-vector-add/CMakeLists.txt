@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(01-vector-add LANGUAGES C CXX)
+include(../cmake/lab.cmake)
+
+find_package(OpenCL QUIET)
+if(OpenCL_FOUND)
+  lab_lesson(LIBRARIES OpenCL::OpenCL)
+else()
+  message(STATUS "OpenCL is not installed: lesson 01 will skip that step")
+  lab_lesson(WITHOUT steps/opencl.cpp)
+endif()

@@ -1,0 +1,46 @@
+// Philox makes its numbers by scrambling a counter, so jumping anywhere in it is free. Let the
+// element's index be the counter: nothing is stored, and which thread does the work cannot matter.
+#include <curand_kernel.h>
+
+#include "common/check.hpp"
+#include "common/thread.cuh"
+#include "generators.hpp"
+
+namespace {
+
+// Enough to spread the cost of starting a thread, and of expanding the seed into Philox's ten keys.
+constexpr unsigned groups_per_thread = 4;
+
+template <Distribution distribution>
+__device__ float4 four_values(std::uint64_t seed, std::size_t group) {
+  curandStatePhilox4_32_10_t state;  // the compiler keeps only what is used, in registers
+  curand_init(seed, /*subsequence=*/0, /*offset=*/4 * group, &state);
+  return distribution == Distribution::uniform ? curand_uniform4(&state) : curand_normal4(&state);
+}
+
+template <Distribution distribution>
+__global__ void draw(float* out, std::size_t n, std::uint64_t seed) {
+  const std::size_t groups = n / 4;
+  for (std::size_t group = lab::thread_index(); group < groups; group += lab::thread_count()) {
+    reinterpret_cast<float4*>(out)[group] = four_values<distribution>(seed, group);
+  }
+  if (lab::thread_index() == 0) {
+    const float4 last = four_values<distribution>(seed, groups);
+    if (n % 4 > 0) out[4 * groups] = last.x;
+    if (n % 4 > 1) out[4 * groups + 1] = last.y;
+    if (n % 4 > 2) out[4 * groups + 2] = last.z;
+  }
+}
+
+}  // namespace
+
+Source stateless(const Request& request) {
+  const unsigned blocks =
+      request.blocks != 0 ? request.blocks : request.n / 4 / groups_per_thread / block_size + 1;
+  const auto kernel = request.distribution == Distribution::uniform ? draw<Distribution::uniform>
+                                                                    : draw<Distribution::normal>;
+  return {.draw = [=] {
+    kernel<<<blocks, block_size>>>(request.out, request.n, request.seed);
+    CUDA_CHECK(cudaGetLastError());
+  }};
+}

@@ -1,0 +1,13 @@
+lab_sanitize(memcheck racecheck initcheck synccheck ARGS --n 10001 --distribution normal)
+
+lab_trap(same-subsequence SHOWS "correlation_1 is [0-9]+ sigma out")
+lab_trap(reseeding SHOWS "32 of the second launch")
+lab_trap(wrong-element-size EMULATOR "out of bounds.*wrong_element_size.cu"
+         SANITIZER memcheck "Invalid __global__ write of size 8.*wrong_element_size.cu")
+lab_trap(startup-time GPU "seem to take")
+lab_trap(uniform-equals-one SHOWS "the bins hold 99 of the 100")
+
+lab_wrong_answer(dice constant REPLACE "1 + min(face, 5)" "4" SAYS "first wrong at index")
+lab_wrong_answer(dice one-block REPLACE "lab::ceil_div(n, 256)" "1" SAYS "index 256 of 1023")
+lab_wrong_answer(walk one-subsequence REPLACE "seed, walker," "seed, 0," SAYS "first wrong at index")
+lab_wrong_answer(walk racy REPLACE "walker += lab::thread_count()" "walker += blockDim.x" SAYS "data race" EMULATOR_ONLY)

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(03-monte-carlo LANGUAGES C CXX)
+include(../cmake/lab.cmake)
+
+lab_lesson(LIBRARIES CUDA::curand)
+
+# The approximate square root is off by an ulp or two, far under the sampling error. The tuned step
+# and its peer get it alike.
+set_source_files_properties(steps/fused.cu peers/library.cu PROPERTIES
+                            COMPILE_OPTIONS $<$<COMPILE_LANGUAGE:CUDA>:-prec-sqrt=false>)

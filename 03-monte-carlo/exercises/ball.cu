@@ -1,0 +1,22 @@
+// The volume of a ball of the given radius, which is at most 1, by throwing n darts at the cube
+// around it: 8 times the share that land inside. With no darts, return 0.
+//
+// Dart i is (x, y, z) from the first curand_uniform4 of Philox's subsequence i, and is inside if
+// x * x + y * y + z * z < radius * radius. (One corner of the cube has the same share as the
+// whole.)
+#include <curand_kernel.h>
+
+#include <vector>
+
+#include "common/grid.hpp"
+#include "common/owners.hpp"
+#include "common/thread.cuh"
+
+__global__ void throw_darts(std::size_t n, float radius, unsigned long long seed, unsigned* hits) {
+  // TODO: count this thread's hits, and write them to its own entry.
+}
+
+double ball_volume(std::size_t n, float radius, unsigned long long seed) {
+  // TODO: launch, copy the threads' counts back, and add them up on the host.
+  return 0;
+}

@@ -1,0 +1,16 @@
+lab_sanitize(memcheck racecheck initcheck synccheck ARGS --n 10003)
+
+lab_trap(no-offset SHOWS "2.6[0-9]* .- .*the integral is 3.6")
+lab_trap(wrong-integrand SHOWS "0.94[0-9]* .- .*the integral is 1.045301")
+lab_trap(float-total SHOWS "pi = 2.6667")
+lab_trap(host-function-pointer GPU "cudaDeviceSynchronize.. failed: .*(illegal|invalid)")
+
+lab_wrong_answer(ball constant REPLACE "8 * inside / static_cast<double>(n)" "4.18879" SAYS "expected")
+lab_wrong_answer(ball one-block REPLACE "<<<blocks, 256>>>(n," "<<<blocks, 256>>>(n < 256 ? n : 256," SAYS "expected")
+lab_wrong_answer(option no-error-bar REPLACE "std::sqrt(variance / count)" "1e-9" SAYS "standard error")
+lab_wrong_answer(option racy REPLACE "partial[thread] = " "partial[threadIdx.x] = " SAYS "data race" EMULATOR_ONLY)
+
+# Thousands of small runs. The same kernels are run in checking mode by the tests of edge sizes.
+foreach(step per-thread fused stratified importance sobol library)
+  set_property(TEST "${PROJECT_NAME}: coverage of ${step}" APPEND PROPERTY ENVIRONMENT LAB_CHECK=0)
+endforeach()

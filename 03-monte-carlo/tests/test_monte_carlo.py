@@ -1,0 +1,60 @@
+import math
+
+from lesson_test import EDGE_SIZES, LessonTest, gpu_only
+
+
+class MonteCarlo(LessonTest):
+    def test_edge_sizes(self):
+        for n in EDGE_SIZES[1:]:
+            integrand = ["nested-root", "pi", "gauss3d"][n % 3]
+            for step in self.right("--n", n, "--integrand", integrand).values():
+                self.assertLessEqual(step["samples"], n)
+
+    def test_no_sample_is_lost_or_taken_twice(self):
+        for n in [1, 3, 1025, 5003]:
+            steps = self.right("--n", n, "--integrand", "one", "--from", -2, "--to", 6)
+            self.assertEqual([step["value"] for step in steps.values()], [8] * 6)
+            self.assertEqual(steps["fused"]["samples"], n)
+
+    def test_other_intervals(self):
+        for low, high in [(1, 3), (0, 1e-5), (1e6, 1e6 + 2), (0, 1e9)]:
+            self.right("--n", 4000, "--from", low, "--to", high)
+
+    def test_bad_intervals_are_refused(self):
+        self.refused("--n", 0, saying="too small")
+        self.refused("--from", -1, saying="not defined")
+        self.refused("--from", 2, saying="less than")
+        self.refused("--from", 1, "--to", "1.00000001", saying="narrower")
+        self.refused("--to", "nan", saying="not one number")
+        self.refused("--to", "1,5", saying="not one number")
+        self.refused("--integrand", "xy", "--to", 2, saying="one dimension")
+
+    def test_sobol_gives_each_axis_its_own_dimension(self):
+        step = self.right("--n", "2^16", "--integrand", "xy", steps=["sobol"])["sobol"]
+        self.assertAlmostEqual(step["value"], 0.25, delta=2e-4)
+
+    def test_better_methods_have_smaller_errors(self):
+        steps = self.right("--n", "2^16", steps=["fused", "importance", "sobol", "stratified"])
+        errors = [
+            steps[name]["standard_error"] for name in ["fused", "importance", "sobol", "stratified"]
+        ]
+        for worse, better in zip(errors, errors[1:]):
+            self.assertLess(better, worse / 2)
+
+    def test_stratified_uses_a_whole_cube(self):
+        for n, side in [(4 * 10**3, 10), (4 * 10**3 - 1, 9)]:
+            steps = self.right("--n", n, "--integrand", "gauss3d", steps=["stratified"])
+            self.assertEqual(steps["stratified"]["samples"], 4 * side**3)
+
+    @gpu_only
+    def test_stratified_reaches_eleven_digits(self):
+        step = self.right("--n", "2^30", steps=["stratified"])["stratified"]
+        self.assertAlmostEqual(step["value"], 1.0453013081391912, delta=1e-11)
+
+    @gpu_only
+    def test_five_billion_samples(self):
+        steps = ["per-thread", "fused", "stratified", "sobol", "library"]
+        for step in self.right("--n", "5e9", "--integrand", "pi", steps=steps).values():
+            self.assertAlmostEqual(step["value"], math.pi, delta=1.2e-4)
+        table = self.call("--n", "5e9", "--integrand", "one", "--step", "fused").stdout
+        self.assertRegex(table.decode(), "(?s)5000000000 samples.*right.* 1 \\+- 0")

@@ -1,0 +1,33 @@
+// Every step adds up n floats.
+#pragma once
+
+#include <cstddef>
+
+#include "common/grid.hpp"
+
+constexpr unsigned most_threads = 1024;
+constexpr unsigned most_blocks = 4096;
+constexpr std::size_t scratch_bytes = std::size_t{most_blocks} * most_threads * sizeof(float);
+
+// All the pointers are as cudaMalloc gave them.
+struct Job {
+  const float* x;
+  std::size_t n;
+  float* sum;
+  void* scratch;     // scratch_bytes, holding anything
+  unsigned threads;  // in a block: a multiple of 32
+  unsigned blocks;   // for the steps with a grid-stride loop
+};
+
+void sum_atomic(const Job& job);
+void sum_two_level(const Job& job);
+void sum_shared_tree(const Job& job);
+void sum_shuffle(const Job& job);
+void sum_single_pass(const Job& job);
+void sum_exact(const Job& job);
+
+// Weak, so its address is null in a build without CUB.
+[[gnu::weak]] void sum_with_cub(const Job& job);
+
+// On host memory.
+float sum_on_cpu(const float* x, std::size_t n);

@@ -1,0 +1,25 @@
+// Sums over a warp and over a block, by shuffles. Every thread of it must make the call.
+#pragma once
+
+constexpr unsigned warp_size = 32;
+constexpr unsigned whole_warp = 0xffffffff;
+
+// The threads of a warp can read each other's registers. Lane 0 ends up with the sum.
+template <class T>
+__device__ T warp_sum(T value) {
+  for (unsigned distance = warp_size / 2; distance > 0; distance /= 2) {
+    value += __shfl_down_sync(whole_warp, value, distance);
+  }
+  return value;
+}
+
+// Thread 0 ends up with the sum. Put a barrier between two calls: they share `of_warp`.
+template <class T>
+__device__ T block_sum(T value) {
+  __shared__ T of_warp[warp_size];
+  value = warp_sum(value);
+  if (threadIdx.x % warp_size == 0) of_warp[threadIdx.x / warp_size] = value;
+  __syncthreads();
+  if (threadIdx.x >= warp_size) return 0;
+  return warp_sum(threadIdx.x < blockDim.x / warp_size ? of_warp[threadIdx.x] : T{0});
+}

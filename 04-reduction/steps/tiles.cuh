@@ -1,0 +1,35 @@
+// Reading an array as fast as memory allows.
+#pragma once
+
+#include <cstddef>
+
+#include "common/grid.hpp"
+
+// Four loads of 16 bytes are issued before any is used, so each thread has 64 bytes on their way.
+constexpr unsigned loads_per_thread = 4;
+constexpr unsigned floats_per_thread = 4 * loads_per_thread;
+
+// A tile is what one block reads in one go.
+__host__ __device__ inline std::size_t tile_count(std::size_t n, unsigned threads) {
+  return lab::ceil_div(n, std::size_t{floats_per_thread} * threads);
+}
+
+// Calls `use` on this thread's floats of one tile.
+template <class Use>
+__device__ void read_tile(const float* x, std::size_t n, std::size_t tile, const Use& use) {
+  const std::size_t first = tile * floats_per_thread * blockDim.x;
+  if (first + std::size_t{floats_per_thread} * blockDim.x > n) {  // the last tile may be short
+    for (std::size_t i = first + threadIdx.x; i < n; i += blockDim.x) use(x[i]);
+    return;
+  }
+  const float4* mine = reinterpret_cast<const float4*>(x + first) + threadIdx.x;
+  float4 loaded[loads_per_thread];
+  // __ldcs says that this will not be read again, so it need not stay in the cache.
+  for (unsigned k = 0; k < loads_per_thread; ++k) loaded[k] = __ldcs(mine + k * blockDim.x);
+  for (const float4& four : loaded) {
+    use(four.x);
+    use(four.y);
+    use(four.z);
+    use(four.w);
+  }
+}

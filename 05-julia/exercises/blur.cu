@@ -1,0 +1,13 @@
+// Blur a grey picture: each pixel of `out` is the mean, rounded down, of the 3 x 3 patch of `in`
+// around it. At the edges, use only the pixels that exist: 6 along a side, and 4 in a corner.
+//
+// Both are in device memory, row after row. Width and height are at least 1.
+#include "common/grid.hpp"
+
+__global__ void blur_kernel(const int* in, int* out, int width, int height) {
+  // TODO: one pixel.
+}
+
+void blur(const int* in, int* out, int width, int height) {
+  // TODO: this kernel is limited by memory, not by divergence. What shape should its blocks have?
+}

@@ -1,0 +1,52 @@
+// In `tiles`, more than half the instructions test and count. But a point that has escaped never
+// comes back, so it is enough to look after every few steps, and then to find which one it was.
+#include "common/grid.hpp"
+#include "orbit.cuh"
+
+namespace {
+
+constexpr unsigned burst = 8;  // longer ones test less often, but run further past the escape
+constexpr unsigned tile_width = 8;
+constexpr unsigned tile_height = 16;
+constexpr unsigned tiles_per_block = 8;  // most pixels take less time than starting a thread does
+
+template <class Real>
+__device__ unsigned escape_count_in_bursts(const Frame<Real>& frame, Complex<Real> z) {
+  Complex<Real> trail[burst];  // stays in registers, since unrolling makes every index a constant
+  unsigned count = 0;
+  do {
+#pragma unroll
+    for (Complex<Real>& point : trail) {
+      point = z;
+      z = next(frame, z);
+    }
+    count += burst;
+  } while (z.is_near() && count < frame.max_iterations);
+
+#pragma unroll
+  for (const Complex<Real>& point : trail) count -= point.is_near() ? 0 : 1;
+  return min(count, frame.max_iterations);
+}
+
+template <class Real>
+__global__ void count(Frame<Real> frame, unsigned first_row, unsigned end_row, unsigned* counts) {
+  const unsigned row = first_row + blockIdx.y * tile_height + threadIdx.y;
+  if (row >= end_row) return;
+  const unsigned first = blockIdx.x * tiles_per_block * tile_width + threadIdx.x;
+  const unsigned end = min(first + tiles_per_block * tile_width, frame.width);
+  for (unsigned column = first; column < end; column += tile_width) {
+    counts[row * frame.width + column] =
+        escape_count_in_bursts(frame, point_at<Real>(frame, column, row));
+  }
+}
+
+}  // namespace
+
+void count_unrolled(const View& view, unsigned* counts) {
+  view.in_bands(1, [&](const auto& frame, unsigned first_row, unsigned rows) {
+    const dim3 grid(lab::ceil_div(frame.width, std::size_t{tiles_per_block} * tile_width),
+                    lab::ceil_div(rows, tile_height));
+    count<<<grid, dim3(tile_width, tile_height)>>>(frame, first_row, first_row + rows, counts);
+    CUDA_CHECK(cudaGetLastError());
+  });
+}

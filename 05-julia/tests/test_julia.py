@@ -1,0 +1,116 @@
+import random
+import resource
+
+from lesson_test import LessonTest, gpu_only
+from png_reader import decode
+
+
+class Julia(LessonTest):
+    def picture(self, width, height, *arguments, **options):
+        self.right("--width", width, "--height", height, *arguments, **options)
+        rows = decode((self.folder / "julia.png").read_bytes())
+        self.assertEqual((len(rows[0]), len(rows)), (width, height))
+        return rows
+
+    def test_edge_sizes(self):
+        for width, height in [
+            (1, 1),
+            (2, 31),
+            (33, 2),
+            (1023, 1),
+            (3, 1024),
+            (1025, 33),
+            (127, 131),
+        ]:
+            self.picture(width, height)
+
+    def test_the_longest_sides(self):
+        self.picture(1, 1000000, "--samples", 1, env={"LAB_CHECK": "0"})
+        self.picture(1000000, 1, "--samples", 1, env={"LAB_CHECK": "0"})
+
+    def test_counts_equal_the_cpu_on_seeded_views(self):
+        generator = random.Random(5)
+        for _ in range(10):
+            c, center = (f"{generator.uniform(-1, 1)},{generator.uniform(-1, 1)}" for _ in range(2))
+            self.right(
+                "--width",
+                45,
+                "--height",
+                37,
+                "--c",
+                c,
+                "--center",
+                center,
+                "--zoom",
+                10 ** generator.uniform(-2, 7),
+                "--max-iter",
+                generator.randint(1, 99),
+            )
+        self.right("--width", 45, "--height", 37, "--c", "-100,100", "--zoom", 0.05)
+
+    def test_with_c_zero_the_set_is_a_round_disc_at_any_aspect(self):
+        for width, height in [(150, 90), (90, 150)]:
+            rows = self.picture(width, height, "--c", "0,0", "--center", "0.3,0.2", "--samples", 1)
+            for y, row in enumerate(rows):
+                for x, pixel in enumerate(row):
+                    z = complex(0.3, 0.2) + complex(x - (width - 1) / 2, (height - 1) / 2 - y) / 30
+                    self.assertEqual(pixel == (0, 0, 0), abs(z) < 1, (x, y))
+
+    def test_colours_are_smooth_and_edges_are_blended(self):
+        (row,) = self.picture(
+            400, 1, "--c", "0,0", "--center", "1.5,0", "--zoom", 1400, "--palette", "grey"
+        )
+        self.assertGreater(len(set(row)), 20)
+        self.assertLessEqual(max(abs(a[0] - b[0]) for a, b in zip(row, row[1:])), 1)
+        edge = ["--c", "0,0", "--center", "0.9999,0", "--zoom", 100]
+        self.assertEqual(self.picture(1, 1, *edge, "--samples", 1), [[(0, 0, 0)]])
+        self.assertNotEqual(self.picture(1, 1, *edge, "--samples", 4), [[(0, 0, 0)]])
+
+    def test_a_deep_zoom_goes_to_double(self):
+        view = ["--width", 64, "--height", 1, "--c", "0,0", "--center", "1,0", "--samples", 1]
+        self.assertEqual(self.report(*view)["precision"], "float")
+        self.assertEqual(self.report(*view, "--zoom", "1e12")["precision"], "double")
+        (row,) = decode((self.folder / "julia.png").read_bytes())
+        self.assertEqual([pixel == (0, 0, 0) for pixel in row], [True] * 32 + [False] * 32)
+        self.refused(*view, "--zoom", "1e15", saying="past what double precision can draw")
+
+    def test_bad_input_is_refused_before_any_work(self):
+        self.refused("--width", 32768, "--height", 32768, saying="2\\^28 pixels", timeout=10)
+        self.refused("--width", 0, saying="too small")
+        self.refused("--c", "-0,8,0,156", saying="RE,IM")
+        self.refused("--c", "nan,0", saying="RE,IM")
+        self.refused("--palette", "plaid", saying="dusk")
+        self.refused("--output", "no/such/folder.png", saying="cannot write")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_failed_write_is_an_error_and_keeps_the_old_picture(self):
+        small = ["--width", 100, "--height", 100, "--repeats", 0]
+        self.assertEqual(self.call(*small, "--output", "/dev/full").returncode, 1)
+        (self.folder / "julia.png").write_text("old")
+        result = self.call(
+            *small, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        )
+        self.assertIn(b"File too large", result.stderr)
+        self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["old"])
+
+    def test_the_picture_can_go_down_a_pipe(self):
+        self.assertEqual(
+            len(decode(self.call("--width", 9, "--height", 7, "--output", "-").stdout)), 7
+        )
+
+    @gpu_only
+    def test_huge_picture_at_the_limit(self):
+        self.right(
+            "--width",
+            16384,
+            "--height",
+            16384,
+            "--max-iter",
+            12,
+            "--zoom",
+            0.05,
+            "--samples",
+            1,
+            steps=["tiles", "unrolled"],
+        )
+        self.assertEqual((self.folder / "julia.png").read_bytes()[16:24], b"\0\0\x40\0" * 2)

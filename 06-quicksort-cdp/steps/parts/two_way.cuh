@@ -1,0 +1,111 @@
+// One level of a quicksort in which the whole grid partitions. `parallel-partition` launches these
+// kernels from the device and `iterative` from the host; nothing else differs between them.
+#pragma once
+
+#include "bitonic_sort.cuh"
+#include "block_scan.cuh"
+#include "pivot_choice.cuh"
+#include "worklist.cuh"
+
+namespace {
+
+constexpr unsigned threads = 256;
+constexpr unsigned loads = 8;  // by each thread
+constexpr unsigned tile_size = threads * loads;
+constexpr unsigned leaf_size = 2048;
+constexpr unsigned samples = 127;  // their median is so near the true one that 24 levels are enough
+
+// Keys below the pivot fill a range from the left, and keys above it from the right.
+template <class Key>
+struct Split {
+  Key pivot;
+  unsigned left;
+  unsigned right;
+};
+
+template <class Key>
+struct TwoWay : Worklist<Key, leaf_size, tile_size> {
+  TwoWay(const Job<Key>& job, Carver carver)
+      : Worklist<Key, leaf_size, tile_size>(job, carver, 2 * this->most_ranges(job.n)),
+        splits(carver.take<Split<Key>>(this->most_ranges(job.n))) {}
+
+  Split<Key>* splits;  // for each range
+};
+
+// A block for each range, and a thread for each sample. Each finds its sample's rank by counting
+// the smaller ones: a rank sort.
+template <class Key>
+__global__ void choose_pivot(TwoWay<Key> work, int level) {
+  __shared__ Key drawn[samples];
+  const Range range = work.claim_tiles(level);
+  const Key mine = drawn[threadIdx.x] =
+      sample_of(work.array(level), range.begin, range.end, threadIdx.x);
+  __syncthreads();
+  unsigned rank = 0;
+  for (unsigned i = 0; i < samples; ++i)
+    rank += drawn[i] < mine || (drawn[i] == mine && i < threadIdx.x);
+  if (rank == pivot_rank(work.pivots, samples, 0, 2))
+    work.splits[blockIdx.x] = {mine, range.begin, range.end};
+}
+
+// A block for each tile. Keys equal to the pivot are not moved at all: they leave a gap.
+template <class Key>
+__global__ void partition(TwoWay<Key> work, int level) {
+  __shared__ Key staged[tile_size];
+  __shared__ unsigned left, right;
+  const Tile tile = work.own_tile(level);
+  Split<Key>& split = work.splits[tile.range_number];
+  const Key pivot = split.pivot;
+
+  Key mine[loads];
+  unsigned counts =
+      0;  // of smaller keys in the low half and larger in the high: one scan does both
+  for (unsigned k = 0; k < loads; ++k) {
+    const unsigned i = k * threads + threadIdx.x;
+    mine[k] = i < tile.count ? work.array(level)[tile.begin + i] : pivot;
+  }
+  for (const Key key : mine) counts += key < pivot ? 1 : key > pivot ? 1 << 16 : 0;
+  const Scanned scanned = block_scan<threads>(counts);
+  const unsigned smaller = scanned.total & 0xffff;
+  const unsigned larger = scanned.total >> 16;
+
+  // One atomic claims room for all of the tile's keys on each side.
+  if (threadIdx.x == 0) left = atomicAdd(&split.left, smaller);
+  if (threadIdx.x == 1) right = atomicSub(&split.right, larger) - larger;
+  unsigned next_smaller = scanned.before & 0xffff;
+  unsigned next_larger = smaller + (scanned.before >> 16);
+  for (const Key key : mine) {
+    if (key != pivot) staged[key < pivot ? next_smaller++ : next_larger++] = key;
+  }
+  __syncthreads();
+  for (unsigned i = threadIdx.x; i < smaller + larger; i += threads) {
+    work.array(level + 1)[i < smaller ? left + i : right + i - smaller] = staged[i];
+  }
+}
+
+// A block for each tile again, since the gap may be the whole range. Equal keys are done with.
+template <class Key>
+__global__ void fill_gap_and_divide(TwoWay<Key> work, int level) {
+  const Tile tile = work.own_tile(level);
+  const Split<Key> split = work.splits[tile.range_number];
+  const unsigned end = min(tile.begin + tile.count, split.right);
+  for (unsigned i = max(tile.begin, split.left) + threadIdx.x; i < end; i += threads)
+    work.keys[i] = split.pivot;
+  if (tile.begin == tile.range.begin && threadIdx.x == 0) {
+    work.add(level + 1, tile.range.begin, split.left);
+    work.add(level + 1, split.right, tile.range.end);
+  }
+}
+
+// A block for each leaf.
+template <class Key>
+__global__ void sort_leaves(TwoWay<Key> work, int level) {
+  __shared__ Key keys[leaf_size];
+  const Leaf leaf = work.leaves[blockIdx.x];
+  for (unsigned i = threadIdx.x; i < leaf.count; i += threads)
+    keys[i] = work.array(level)[leaf.begin + i];
+  bitonic_sort(keys, leaf.count);
+  for (unsigned i = threadIdx.x; i < leaf.count; i += threads) work.keys[leaf.begin + i] = keys[i];
+}
+
+}  // namespace

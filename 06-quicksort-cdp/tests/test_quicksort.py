@@ -1,0 +1,58 @@
+import json
+
+from lesson_test import EDGE_SIZES, EMULATED, LessonTest, by_name, gpu_only
+
+DISTRIBUTIONS = ["uniform", "gaussian", "zero", "bucket", "staggered", "sorted", "reversed", "few"]
+PARALLEL = ["parallel-partition", "iterative", "multi-pivot"]
+UNCHECKED = {"LAB_CHECK": "0"}
+
+
+class Quicksort(LessonTest):
+    def test_edge_sizes(self):
+        for n in EDGE_SIZES:
+            self.right("--n", n, "--seed", n, "--type", ["u32", "u64"][n % 2])
+
+    def test_2_to_the_22_keys_with_the_default_pool(self):
+        self.right("--n", "2^22", steps=["parallel-partition", "multi-pivot"], env=UNCHECKED)
+
+    def test_no_order_of_keys_is_quadratic(self):
+        # A step that made no headway would run out of levels, and say so.
+        for name in ["zero", "sorted", "reversed"]:
+            n = "2^19" if EMULATED and name != "zero" else "2^25"
+            self.right("--n", n, "--distribution", name, steps=PARALLEL, env=UNCHECKED)
+
+    def test_recursive_is_right_up_to_its_limit(self):
+        for name in DISTRIBUTIONS:
+            n = "2^16" if EMULATED else "2^20"
+            self.right("--n", n, "--distribution", name, steps=["recursive"], env=UNCHECKED)
+        self.refused("--n", "2^20+1", "--step", "recursive", saying="at most 2\\^20")
+        self.refused("--n", "2^31+1", saying="too large")
+
+    def sorted_or_reported(self, *arguments, saying):
+        steps = [word for step in ["recursive", *PARALLEL] for word in ("--step", step)]
+        result = self.call(
+            "--n", 50000, *arguments, *steps, "--repeats", 0, "--json", env=UNCHECKED
+        )
+        steps = by_name(json.loads(result.stdout))
+        for step in steps.values():
+            self.assertTrue(step["ok"] or saying in step["note"], step)
+        self.assertEqual(result.returncode, 0 if all(step["ok"] for step in steps.values()) else 1)
+        return steps
+
+    def test_a_tiny_pool_gives_a_sorted_result_or_a_report(self):
+        steps = self.sorted_or_reported("--pool", 1, saying="a launch from the device failed")
+        self.assertIs(steps["recursive"]["ok"], True)
+
+    def test_bad_pivots_give_a_sorted_result_or_a_report(self):
+        steps = self.sorted_or_reported("--pivots", "worst", saying="pivots were too poor")
+        self.assertIs(steps["parallel-partition"]["ok"], False)
+
+    @gpu_only
+    def test_huge_2_to_the_28_keys_of_32_bits(self):
+        for name in DISTRIBUTIONS:
+            self.right("--n", "2^28", "--distribution", name, steps=PARALLEL)
+
+    @gpu_only
+    def test_huge_2_to_the_28_keys_of_64_bits(self):
+        for name in DISTRIBUTIONS:
+            self.right("--n", "2^28", "--distribution", name, "--type", "u64", steps=PARALLEL)

@@ -1,0 +1,12 @@
+lab_sanitize(memcheck racecheck initcheck synccheck ARGS --n 10003)
+
+lab_trap(shallow-copy EMULATOR "a host pointer.*records.cu")
+lab_trap(read-before-sync EMULATOR "before a synchronize.*read_before_sync.cu"
+         GPU "expected 59542, got 0|Segmentation fault")
+lab_trap(free-managed EMULATOR "out of bounds: .* at byte -8 of 4000 bytes of managed"
+         GPU "Segmentation fault|invalid pointer")
+
+lab_wrong_answer(histogram constant REPLACE "counts[bytes[i]]" "counts[0]" SAYS "first wrong at index")
+lab_wrong_answer(histogram no-wait REPLACE "CUDA_CHECK(cudaDeviceSynchronize())" "" SAYS "before a synchronize" EMULATOR_ONLY)
+lab_wrong_answer(histogram racy REPLACE "atomicAdd(&counts[bytes[i]], 1)" "++counts[bytes[i]]" SAYS "data race" EMULATOR_ONLY)
+lab_wrong_answer(lists one-block REPLACE "lab::ceil_div(count, 128)" "1" SAYS "first wrong at index 128")

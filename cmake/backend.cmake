@@ -1,0 +1,45 @@
+# Chooses the backend, and gives both the same face: the target lab_cuda and lab_cuda_sources().
+set(LAB_BACKEND auto CACHE STRING "gpu, cpu, or auto for gpu where there is one")
+
+execute_process(COMMAND sh "${LAB_ROOT}/cmake/gpu-architectures.sh"
+                OUTPUT_VARIABLE installed_gpus OUTPUT_STRIP_TRAILING_WHITESPACE)
+string(REPLACE "\n" ";" installed_gpus "${installed_gpus}")
+if(LAB_BACKEND STREQUAL auto)
+  if(installed_gpus)
+    set(LAB_BACKEND gpu)
+  else()
+    set(LAB_BACKEND cpu)
+  endif()
+endif()
+
+add_library(lab_cuda INTERFACE)
+if(LAB_BACKEND STREQUAL gpu)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # 75 is a T4, the oldest that CUDA 13 builds for. "native" would be an error with no GPU.
+    if(NOT installed_gpus)
+      set(installed_gpus 75)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${installed_gpus}" CACHE STRING "GPUs to build for")
+  endif()
+  if(NOT DEFINED ENV{CUDACXX})
+    set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "nvcc")
+  endif()
+  enable_language(CUDA)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)  # which CMake knows only from 3.25.2
+  target_link_libraries(lab_cuda INTERFACE CUDA::cudart_static)
+  message(STATUS "Backend: gpu, for architectures ${CMAKE_CUDA_ARCHITECTURES}")
+elseif(LAB_BACKEND STREQUAL cpu)
+  add_subdirectory("${LAB_ROOT}/tools/emulator" "${CMAKE_BINARY_DIR}/emulator")
+  target_link_libraries(lab_cuda INTERFACE lab_emulator)
+  message(STATUS "Backend: cpu. Kernels run on the emulator, and are checked but not timed")
+else()
+  message(FATAL_ERROR "LAB_BACKEND is '${LAB_BACKEND}'; it must be gpu, cpu or auto")
+endif()
+
+# Adds sources to a target, and has the .cu files among them compiled for the backend.
+function(lab_cuda_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  if(LAB_BACKEND STREQUAL cpu)
+    emulator_compile(${target} ${ARGN})
+  endif()
+endfunction()

@@ -1,0 +1,29 @@
+// The frame of an exercise's check. A check file defines `lab::check_answer`, which makes an input,
+// calls the answer through `Attempt::run` and judges the result. The frame calls it at many sizes.
+#pragma once
+
+#include <cstdint>
+
+#include "common/inputs.hpp"
+#include "common/runner/arrays.hpp"
+#include "common/runner/timing.hpp"
+
+namespace lab {
+
+struct Attempt {
+  std::size_t n;
+  std::uint64_t seed;
+  double ms = 0;
+
+  // Calls the answer, waits for the device, and throws if a launch failed.
+  void run(const Action& answer);
+
+  // A whole number in [0, limit). Sums and products of small ones are exact even as floats.
+  [[nodiscard]] int number(std::uint64_t index, int limit) const {
+    return static_cast<int>(random_bits(seed, index) % limit);
+  }
+};
+
+Verdict check_answer(Attempt& attempt);
+
+}  // namespace lab

@@ -1,0 +1,63 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "common/runner/machine.hpp"
+#include "common/runner/report.hpp"
+
+namespace lab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct FieldValue {
+  Json operator()(std::monostate /*null*/) const { return nullptr; }
+  Json operator()(std::uint64_t count) const { return count; }
+  Json operator()(const std::string& text) const { return text; }
+  Json operator()(double number) const {
+    if (std::isnan(number)) return "nan";
+    if (std::isinf(number)) return number > 0 ? "inf" : "-inf";
+    return number;
+  }
+};
+
+void add_fields(Json& object, const std::vector<Field>& fields) {
+  for (const Field& field : fields) object[field.name] = std::visit(FieldValue{}, field.value);
+}
+
+Json row_object(const Report& report, const Row& row) {
+  Json object{{"name", row.name}, {"peer", row.peer}};
+  if (!row.skipped.empty()) {
+    object["skipped"] = row.skipped;
+    return object;
+  }
+  const Outcome outcome = row.verdict.outcome;
+  object["ok"] = outcome == Outcome::beyond_range ? Json() : Json(outcome == Outcome::right);
+  object["ms"] = row.timing ? Json(row.timing->ms) : Json();
+  if (row.timing) {
+    object["spread"] = row.timing->spread;
+    object["repeats"] = row.timing->repeats;
+    object["per_second"] = row.per_second;
+  }
+  if (row.share_of_peak > 0) object["share_of_peak"] = row.share_of_peak;
+  if (const Row* peer = report.peer_of(row)) {
+    object["against"] = peer->name;
+    object["ratio"] = row.per_second / peer->per_second;
+  }
+  if (!row.verdict.note.empty()) object["note"] = row.verdict.note;
+  add_fields(object, row.verdict.fields);
+  return object;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  Json object{{"lesson", report.lesson}, {"args", report.arguments},
+              {"device", report.device}, {"emulated", emulated()},
+              {"n", report.n},           {"steps", Json::array()}};
+  for (const Row& row : report.rows) object["steps"].push_back(row_object(report, row));
+  add_fields(object, report.fields);
+  // A file name among the arguments need not be UTF-8.
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace lab

@@ -1,0 +1,201 @@
+#include "common/runner/lesson.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <system_error>
+
+#include "common/check.hpp"
+#include "common/runner/text.hpp"
+#include "common/runner/trap.hpp"
+#include "common/runner/trap_show.hpp"
+
+namespace lab {
+namespace {
+
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+void run_and_wait(const Trial& trial) {
+  if (trial.prepare) trial.prepare();
+  wall_ms(trial.run);
+}
+
+}  // namespace
+
+Lesson::Lesson(const char* name, const char* summary, std::vector<std::string> arguments)
+    : options(name, summary), report_{name, std::move(arguments)} {}
+
+void Lesson::read_command_line() {
+  bool listing = false;
+  bool in_process = false;
+  std::string trap;
+  std::uint64_t repeats = 0;
+  options.texts("--step", named_, "run only this step; may be repeated");
+  options.text("--trap", trap, "run this classic bug, and explain it");
+  options.toggle("--in-process", in_process, "with --trap: run the bare bug, as for a debugger");
+  options.toggle("--list", listing, "list the steps and traps");
+  options.count("--seed", seed, 0, UINT64_MAX, "seed of the input");
+  options.count("--repeats", repeats, 0, 1'000'000,
+                "timed runs of each step; 0 only checks (if not given: as many as suit the step)");
+  options.toggle("--json", json_, "report as one JSON object");
+  options.parse(report_.arguments);
+
+  for (const std::string& name : named_) require_choice("--step", name, names_of(steps_));
+  if (emulated() || options.given("--repeats")) repeats_ = emulated() ? 0 : repeats;
+  if (listing) {
+    list();
+    throw Finished{0};
+  }
+  if (options.given("--trap")) {
+    require_choice("--trap", trap, names_of(traps()));
+    const Trap& chosen = *std::ranges::find(traps(), trap, &Trap::name);
+    throw Finished{in_process ? run_trap(chosen) : show_trap(chosen, report_, json_)};
+  }
+}
+
+void Lesson::list() const {
+  for (const Role role : {Role::step, Role::peer}) {
+    if (std::ranges::count(steps_, role, &Step::role) == 0) continue;
+    std::puts(role == Role::step ? "steps:" : "peers:");
+    for (const Step& step : steps_) {
+      if (step.role == role) std::printf("  %-24s %s\n", step.name, step.idea);
+    }
+  }
+  std::puts("traps:");
+  for (const Trap& trap : traps()) std::printf("  %-24s %s\n", trap.name, trap.mistake);
+}
+
+bool Lesson::named(const Step& step) const { return std::ranges::count(named_, step.name) > 0; }
+
+bool Lesson::wanted(const Step& step, std::uint64_t n) const {
+  return named_.empty() ? n <= step.slow_beyond : named(step);
+}
+
+void Lesson::start(const Plan& plan) {
+  report_.n = plan.n;
+  report_.unit = plan.unit;
+  require_host_memory(plan.host_bytes);
+  report_.device = open_device();
+  constexpr std::size_t small_buffers = std::size_t{64} << 20;
+  require_device_memory(plan.device_bytes + small_buffers + cache_flush_bytes());
+}
+
+bool Lesson::begin(const Step& step) {
+  if (wanted(step, report_.n)) return true;
+  if (named_.empty()) {
+    skip(step, "too slow past n = " + std::to_string(step.slow_beyond));
+  }
+  return false;
+}
+
+void Lesson::skip(const Step& step, const std::string& reason) {
+  report_.rows.push_back({.name = step.name, .peer = step.role == Role::peer, .skipped = reason});
+}
+
+void Lesson::record(const Step& step, const Verdict& verdict) {
+  report_.rows.push_back({.name = step.name, .peer = step.role == Role::peer, .verdict = verdict});
+}
+
+void Lesson::measure(const Step& step, const Trial& trial) {
+  run_and_wait(trial);
+  record(step, trial.check());
+  Row& row = report_.rows.back();
+  row.against = trial.against;
+  const auto timed = [&] { return repeats_ != 0U && row.verdict.outcome != Outcome::wrong; };
+  if (timed()) time(trial, row);
+  for (const Phase& phase : trial.phases) {
+    Field& field = row.verdict.fields.emplace_back(Field{std::string(phase.name) + "_ms", {}});
+    if (!timed()) continue;
+    const double ms = time_repeats(phase.prepare, phase.run, phase.clock, repeats_).ms;
+    field.value = ms;
+    row.verdict.note +=
+        format("%s%s %.3f ms", row.verdict.note.empty() ? "" : "; ", phase.name, ms);
+  }
+}
+
+void Lesson::time(const Trial& trial, Row& row) const {
+  const Timing timing = time_repeats(trial.prepare, trial.run, trial.clock, repeats_);
+  row.verdict = trial.check();
+  if (row.verdict.outcome == Outcome::wrong) return;
+  row.timing = timing;
+  if (timing.ms <= 0) return;
+  const double seconds = timing.ms / 1e3;
+  row.per_second = (trial.items ? trial.items() : static_cast<double>(report_.n)) / seconds;
+  row.share_of_peak = std::max(trial.bytes / peak_bytes_per_second(),
+                               trial.instructions / peak_fp32_instructions_per_second()) /
+                      seconds;
+}
+
+void Lesson::time_once(const std::string& name, const Action& work) {
+  const double ms = wall_ms(work);
+  add_time(name, emulated() ? std::nullopt : std::optional(ms));
+}
+
+void Lesson::time_apart(const Phase& phase) {
+  wall_ms(phase.run);
+  if (repeats_ == 0U) return add_time(phase.name, std::nullopt);
+  add_time(phase.name, time_repeats(phase.prepare, phase.run, phase.clock, repeats_).ms);
+}
+
+void Lesson::add_time(const std::string& name, std::optional<double> ms) {
+  add_field({name + "_ms", {}});
+  if (!ms) return;
+  report_.fields.back().value = *ms;
+  remark(format("%s: %.3f ms", name.c_str(), *ms));
+}
+
+std::optional<double> Lesson::ms(const std::string& step) const {
+  for (const Row& row : report_.rows) {
+    if (row.name == step && row.timing) return row.timing->ms;
+  }
+  return {};
+}
+
+int Lesson::finish() {
+  const std::vector<std::string> order = names_of(steps_);
+  std::ranges::stable_sort(report_.rows, {},
+                           [&](const Row& row) { return std::ranges::find(order, row.name); });
+  const std::string text = json_ ? to_json(report_) : to_table(report_);
+  std::FILE* stream = to_standard_error_ ? stderr : stdout;
+  if (std::fputs(text.c_str(), stream) == EOF || std::fflush(stream) == EOF) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the report");
+  }
+  const auto is_wrong = [](const Row& row) { return row.verdict.outcome == Outcome::wrong; };
+  return std::ranges::any_of(report_.rows, is_wrong) ? 1 : 0;
+}
+
+int exit_status_of(const std::string& program, const std::function<int()>& body) {
+  const auto fail = [&](const char* why, int status) {
+    std::fprintf(stderr, "%s: %s\n", program.c_str(), printable(why).c_str());
+    return status;
+  };
+  try {
+    return body();
+  } catch (const Finished& finished) {
+    return finished.status;
+  } catch (const BadInput& error) {
+    return fail(error.what(), 2);
+  } catch (const NoGpu& error) {
+    return fail(error.what(), skipped_status);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}
+
+int run_lesson(const char* name, const char* summary, int argc, char** argv,
+               const std::function<void(Lesson&)>& story) {
+  return exit_status_of(name, [&] {
+    Lesson lesson(name, summary, {argv + 1, argv + argc});
+    story(lesson);
+    return lesson.finish();
+  });
+}
+
+}  // namespace lab

@@ -1,0 +1,118 @@
+// The frame of every lesson's program. A lesson declares its options, calls `parse` and `start`,
+// and then `measure` for each chosen step. The frame checks, times and reports.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "common/runner/machine.hpp"
+#include "common/runner/options.hpp"
+#include "common/runner/report.hpp"
+
+namespace lab {
+
+// More than any card holds, and few enough that a size in bytes cannot overflow.
+constexpr std::uint64_t largest_n = std::uint64_t{1} << 44;
+
+enum class Role : std::uint8_t { step, peer };
+
+// A lesson derives from this to add the function that does the work.
+struct Step {
+  const char* name;
+  const char* idea;
+  Role role = Role::step;
+  // Past this n the step would take minutes, so it runs only when named.
+  std::uint64_t slow_beyond = suited(largest_n, 1 << 28);
+};
+
+struct Plan {
+  std::uint64_t n;
+  const char* unit;  // what n counts
+  std::size_t device_bytes = 0;
+  std::size_t host_bytes = 0;
+};
+
+// A part of a step that is timed apart, and reported in the field `<name>_ms`.
+struct Phase {
+  const char* name;
+  Action prepare;
+  Action run;
+  Clock clock = Clock::events;
+};
+
+struct Trial {
+  Action prepare{};  // untimed, before every run: restores the input and poisons the output
+  Action run;
+  std::function<Verdict()> check;
+  Clock clock = Clock::events;
+  double bytes = 0;                    // traffic to device memory, where that is the limit
+  double instructions = 0;             // FP32 instructions, where those are
+  std::vector<std::string> against{};  // the peers to compare with; the fastest counts
+  std::vector<Phase> phases{};
+  std::function<double()> items{};  // how many were done, where that is not n
+};
+
+class Lesson {
+ public:
+  Lesson(const char* name, const char* summary, std::vector<std::string> arguments);
+
+  Options options;
+  std::uint64_t seed = 1234;
+
+  // Reads the command line. --help, --list and --trap end the program here.
+  template <class Steps>
+  void parse(const Steps& steps) {
+    steps_.assign(std::begin(steps), std::end(steps));
+    read_command_line();
+  }
+
+  [[nodiscard]] bool named(const Step& step) const;
+  // Whether the step will run at size n: the command line asks for it, and it is not too slow.
+  [[nodiscard]] bool wanted(const Step& step, std::uint64_t n) const;
+
+  // Opens the device, and refuses a size that does not fit.
+  void start(const Plan& plan);
+
+  // Whether to run the step now. One that is too slow goes into the report as skipped.
+  bool begin(const Step& step);
+  void skip(const Step& step, const std::string& reason);
+  // Runs and checks; then, if the result was not wrong, times it and checks again.
+  void measure(const Step& step, const Trial& trial);
+  void record(const Step& step, const Verdict& verdict);
+
+  // Does work that happens once, and reports its wall time in the field `<name>_ms`.
+  void time_once(const std::string& name, const Action& work);
+  // The same for work that can be repeated: the median.
+  void time_apart(const Phase& phase);
+  void add_field(Field field) { report_.fields.push_back(std::move(field)); }
+  void remark(std::string sentence) { report_.remarks.push_back(std::move(sentence)); }
+  void report_to_standard_error() { to_standard_error_ = true; }
+  [[nodiscard]] std::optional<double> ms(const std::string& step) const;
+
+  // Prints the report, and returns the exit status.
+  int finish();
+
+ private:
+  void read_command_line();
+  void list() const;
+  void add_time(const std::string& name, std::optional<double> ms);
+  void time(const Trial& trial, Row& row) const;
+
+  Report report_;
+  std::vector<Step> steps_;
+  std::vector<std::string> named_;
+  std::optional<std::uint64_t> repeats_;
+  bool json_ = false;
+  bool to_standard_error_ = false;
+};
+
+// Runs `body`, and turns what it throws into one line on standard error and an exit status.
+int exit_status_of(const std::string& program, const std::function<int()>& body);
+
+// All that a lesson's main has to call.
+int run_lesson(const char* name, const char* summary, int argc, char** argv,
+               const std::function<void(Lesson&)>& story);
+
+}  // namespace lab

@@ -1,0 +1,83 @@
+#include "common/runner/machine.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "common/grid.hpp"
+#include "common/runner/text.hpp"
+#include "common/runner/verdict.hpp"
+
+namespace lab {
+namespace {
+
+void require(std::size_t need, std::size_t free, const char* kind) {
+  if (need <= free) return;
+  throw BadInput(format("this size needs %s of %s memory, and %s is free",
+                        format_bytes(static_cast<double>(need)).c_str(), kind,
+                        format_bytes(static_cast<double>(free)).c_str()));
+}
+
+}  // namespace
+
+bool emulated() { return LAB_EMULATED; }
+
+std::string open_device() {
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count == 0) status = cudaErrorNoDevice;
+  if (status != cudaSuccess) {
+    throw NoGpu(format(
+        "no usable GPU (%s). Either there is no NVIDIA card or driver, or the driver is too old: "
+        "CUDA 13 needs driver 580 and CUDA 12 needs 525; nvidia-smi shows yours. To run with no "
+        "GPU, use the cpu preset: LAB_BACKEND=cpu ./lab run, or cmake --preset cpu",
+        cudaGetErrorString(status)));
+  }
+  cudaDeviceProp properties{};
+  CUDA_CHECK(cudaGetDeviceProperties(&properties, 0));
+  if (properties.major * 10 + properties.minor < 75) {
+    throw NoGpu(format("no usable GPU: %s is older than sm_75. Use the cpu preset",
+                       static_cast<const char*>(properties.name)));
+  }
+  CUDA_CHECK(cudaFree(nullptr));
+  return properties.name;
+}
+
+void require_device_memory(std::size_t bytes) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  CUDA_CHECK(cudaMemGetInfo(&free, &total));
+  require(bytes, free, "device");
+}
+
+void require_host_memory(std::size_t bytes) {
+  std::ifstream meminfo("/proc/meminfo");
+  for (std::string word; meminfo >> word;) {
+    std::size_t kibibytes = 0;
+    if (word == "MemAvailable:" && meminfo >> kibibytes) require(bytes, kibibytes << 10, "host");
+  }
+}
+
+double peak_bytes_per_second() {
+  constexpr double transfers_per_clock = 2;
+  return 1e3 * device_attribute(cudaDevAttrMemoryClockRate) * transfers_per_clock *
+         device_attribute(cudaDevAttrGlobalMemoryBusWidth) / 8;
+}
+
+double peak_fp32_instructions_per_second() {
+  const int capability = 10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
+                         device_attribute(cudaDevAttrComputeCapabilityMinor);
+  const int lanes = capability <= 80 ? 64 : 128;  // no attribute gives this
+  return 1e3 * device_attribute(cudaDevAttrClockRate) * lanes *
+         device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+  // Many more slices than cores, since some slices take longer than others.
+  const std::size_t slices = std::min<std::size_t>(count, 256);
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t slice = 0; slice < slices; ++slice) {
+    work(count * slice / slices, count * (slice + 1) / slices);
+  }
+}
+
+}  // namespace lab

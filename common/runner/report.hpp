@@ -1,0 +1,42 @@
+// What a run found, and its two printed forms.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/runner/timing.hpp"
+#include "common/runner/verdict.hpp"
+
+namespace lab {
+
+struct Row {
+  std::string name;
+  bool peer = false;
+  std::string skipped{};  // the reason, if it was
+  Verdict verdict{};
+  std::optional<Timing> timing{};
+  double per_second = 0;
+  double share_of_peak = 0;
+  std::vector<std::string> against{};  // the ratio is to the fastest of these that ran
+};
+
+struct Report {
+  std::string lesson;
+  std::vector<std::string> arguments;
+  std::string device{};
+  std::uint64_t n = 0;
+  std::string unit{};  // what n counts
+  std::vector<Row> rows{};
+  std::vector<Field> fields{};
+  std::vector<std::string> remarks{};  // sentences under the table
+
+  // The peer that `row` is compared with, or null.
+  [[nodiscard]] const Row* peer_of(const Row& row) const;
+};
+
+std::string to_table(const Report& report);
+std::string to_json(const Report& report);
+
+}  // namespace lab

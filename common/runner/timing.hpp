@@ -1,0 +1,34 @@
+// Repeated timing of one piece of work. docs/measuring.md gives the reasons for the method.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace lab {
+
+using Action = std::function<void()>;
+
+enum class Clock : std::uint8_t {
+  events,  // for work queued on the device
+  wall,    // for host code, and for whole jobs with their copies
+};
+
+struct Timing {
+  double ms;      // the median
+  double spread;  // the interquartile range, as a share of the median
+  std::uint64_t repeats;
+};
+
+// Device memory that timing takes for itself.
+std::size_t cache_flush_bytes();
+
+// Waits for the device before it starts the clock and before it stops it.
+double wall_ms(const Action& run);
+
+// Call it after a warm-up. `prepare` may be empty. With no count of repeats, it repeats for about
+// a third of a second.
+Timing time_repeats(const Action& prepare, const Action& run, Clock clock,
+                    std::optional<std::uint64_t> repeats);
+
+}  // namespace lab

@@ -1,0 +1,60 @@
+#include <cmath>
+
+#include "common/runner/lesson.hpp"
+#include "common/runner/text.hpp"
+#include "common/testing/testing.hpp"
+
+using doctest::Contains;
+
+TEST_CASE("counts are read in every notation") {
+  const auto count = [](const std::string& text) {
+    return lab::parse_count("--n", text, 0, UINT64_MAX);
+  };
+  CHECK(count("1e9") == 1'000'000'000);
+  CHECK(count("2.5e3") == 2500);
+  CHECK(count("2^31+1") == 2'147'483'649);
+  CHECK(count("2^64-1") == UINT64_MAX);
+  for (int i = 0; i < 1000; ++i) {
+    const std::uint64_t number = lab::random_bits(1, i) >> (i % 64);
+    CHECK(count(std::to_string(number)) == number);
+  }
+  for (const char* bad :
+       {"", "-1", "1.5", "1,000", "2^", "^3", "2^-1", "nan", "inf", "2^64", "0x10"}) {
+    CHECK_THROWS_AS(count(bad), lab::BadInput);
+  }
+}
+
+TEST_CASE("a failed call is named with its file and line") {
+  const int line = __LINE__ + 2;
+  try {
+    CUDA_CHECK(cudaErrorInvalidValue);
+    FAIL("nothing was thrown");
+  } catch (const lab::CudaError& error) {
+    CHECK(doctest::String(error.what()) ==
+          Contains(lab::format("runner_test.cpp:%d: cudaErrorInvalidValue", line).c_str()));
+  }
+}
+
+TEST_CASE("a comparison finds the first fault and never passes NaN") {
+  lab::need_device();
+  const auto ones = [](std::size_t) { return 1.0f; };
+  const auto array = lab::device_array<float>(5000, ones);
+  lab::require_right(lab::compare(array.get(), 5000, ones));
+  lab::poison(array.get() + 777, 3000);
+  CHECK(lab::compare(array.get(), 5000, ones).note.starts_with("first wrong at index 777 "));
+  const auto nans = [](std::size_t) { return NAN; };
+  CHECK(lab::compare(array.get() + 777, 1, nans).outcome == lab::Outcome::wrong);
+}
+
+TEST_CASE("a wrong step is not timed and ends the run with status 1") {
+  lab::need_device();
+  const std::vector<lab::Step> steps{{"broken", ""}};
+  lab::Lesson lesson("test", "", {});
+  lesson.parse(steps);
+  lesson.start({1, "items"});
+  int runs = 0;
+  lesson.measure(steps[0], {.run = [&] { ++runs; }, .check = [] { return lab::wrong("no"); }});
+  CHECK(runs == 1);
+  CHECK_FALSE(lesson.ms("broken"));
+  CHECK(lesson.finish() == 1);
+}
