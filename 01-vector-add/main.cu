@@ -109,7 +109,7 @@ void measure_opencl(lab::Lesson& lesson, const Step& step, const Input& input) t
     lesson.measure(step, {.prepare = job.poison,
                           .run = job.add,
                           .check = check,
-                          .clock = lab::Clock::wall,
+                          .own_clock = job.add,
                           .bytes = job.on_gpu ? input.bytes() : 0,
                           .against = {"thrust"}});
   });

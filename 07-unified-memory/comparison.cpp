@@ -45,6 +45,7 @@ void compare_routes(lab::Lesson& lesson, std::span<const Step> steps, Format for
     const Route route = step.route(unsorted.size());
     const Keys on_host{format, route.host, source.count};
     const Keys on_device{format, route.device, source.count};
+    route.to_device();  // so that there is something to bring back
     // Writing the input again also brings its pages back, so that no run finds them on the device.
     const auto restore = [&] {
       route.to_host();

@@ -1,6 +1,8 @@
 # The kinds of CTest check. Each test case is a test of its own, so that a skip shows as a skip.
 # On the emulator all of them run in checking mode.
 
+set(LAB_SANITIZE sh "${LAB_ROOT}/common/testing/sanitize.sh" "${LAB_COMPUTE_SANITIZER}")
+
 # lab_test(name command...)
 function(lab_test name)
   add_test(NAME "${name}" COMMAND ${ARGN})
@@ -65,19 +67,18 @@ function(lab_python_tests group)
   endforeach()
 endfunction()
 
-# lab_sanitize(tools... ARGS arguments...): the lesson's program is clean under compute-sanitizer.
+# lab_sanitize(tools... [PROGRAM target] ARGS arguments...): the lesson's program, or the one named,
+# is clean under compute-sanitizer.
 function(lab_sanitize)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" ARGS)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" PROGRAM ARGS)
+  if(NOT arg_PROGRAM)
+    set(arg_PROGRAM ${PROJECT_NAME})
+    list(APPEND arg_ARGS --repeats 0)
+  endif()
   foreach(tool IN LISTS arg_UNPARSED_ARGUMENTS)
-    lab_sanitizer_command(command ${tool})
-    lab_test("${PROJECT_NAME}: ${tool} is clean" ${command} ${arg_ARGS} --repeats 0)
+    lab_test("${PROJECT_NAME}: ${tool} is clean" ${LAB_SANITIZE} ${tool}
+             $<TARGET_FILE:${arg_PROGRAM}> ${arg_ARGS})
   endforeach()
-endfunction()
-
-function(lab_sanitizer_command result tool)
-  set(command sh "${LAB_ROOT}/common/testing/sanitize.sh" "${LAB_COMPUTE_SANITIZER}" ${tool}
-              $<TARGET_FILE:${PROJECT_NAME}>)
-  set(${result} ${command} PARENT_SCOPE)
 endfunction()
 
 # lab_trap(name [SHOWS pattern] [EMULATOR pattern] [GPU pattern] [SANITIZER tool pattern])
@@ -98,7 +99,6 @@ function(lab_trap name)
   endif()
   if(arg_SANITIZER)
     list(POP_FRONT arg_SANITIZER tool pattern)
-    lab_sanitizer_command(command ${tool})
-    lab_failure_test("${test} under ${tool}" "${pattern}" ${command} --trap ${name} --in-process)
+    lab_failure_test("${test} under ${tool}" "${pattern}" ${LAB_SANITIZE} ${tool} ${command} --in-process)
   endif()
 endfunction()

@@ -47,6 +47,16 @@ T info(cl_device_id device, cl_device_info what) {
   return value;
 }
 
+// One OpenCL event holds both of the times that CUDA needs two for.
+double ms_of(cl_event event) {
+  cl_ulong start = 0;
+  cl_ulong end = 0;
+  CL_CHECK(
+      clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr));
+  CL_CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+  return static_cast<double>(end - start) / 1e6;
+}
+
 cl_device_id choose_device() {
   // 1. Platforms: one for each vendor's driver.
   cl_uint count = 0;
@@ -83,8 +93,8 @@ void with_opencl(const float* a, const float* b, std::size_t n,
   // 3. A context, which owns the rest, and 4. a queue, which is CUDA's stream.
   const auto context =
       CL_CREATE(clReleaseContext, clCreateContext, nullptr, 1, &device, nullptr, nullptr);
-  const auto queue =
-      CL_CREATE(clReleaseCommandQueue, clCreateCommandQueue, context.get(), device, 0);
+  const auto queue = CL_CREATE(clReleaseCommandQueue, clCreateCommandQueue, context.get(), device,
+                               CL_QUEUE_PROFILING_ENABLE);
 
   // 5. A program, compiled now for this device, and 6. the kernel in it.
   const char* source = kernel_source;
@@ -117,12 +127,15 @@ void with_opencl(const float* a, const float* b, std::size_t n,
   };
   // 8. The launch. OpenCL counts work items, not groups, and wants a whole number of groups.
   const auto add = [&] {
-    if (n == 0) return;
+    if (n == 0) return 0.0;
     const std::size_t local = block_size;
     const std::size_t global = lab::ceil_div(lab::ceil_div(n, 4), local) * local;
+    cl_event event = nullptr;
     CL_CHECK(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &global, &local, 0,
-                                    nullptr, nullptr));
-    CL_CHECK(clFinish(queue.get()));
+                                    nullptr, &event));
+    const std::shared_ptr<_cl_event> owner(event, clReleaseEvent);
+    CL_CHECK(clWaitForEvents(1, &event));
+    return ms_of(event);
   };
   // 9. The read.
   const auto read = [&](float* c) {

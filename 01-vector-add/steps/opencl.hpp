@@ -15,7 +15,7 @@ struct OpenClJob {
   std::string device;
   bool on_gpu;
   std::function<void()> poison;
-  std::function<void()> add;  // waits for the result
+  std::function<double()> add;  // waits, and returns the kernel's milliseconds
   std::function<void(float* c)> read;
 };
 

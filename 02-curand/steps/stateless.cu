@@ -9,7 +9,7 @@
 namespace {
 
 // Enough to spread the cost of starting a thread, and of expanding the seed into Philox's ten keys.
-constexpr unsigned groups_per_thread = 4;
+constexpr unsigned groups_per_thread = 2;
 
 template <Distribution distribution>
 __device__ float4 four_values(std::uint64_t seed, std::size_t group) {

@@ -18,7 +18,7 @@ lab::Verdict run() {
     generate();
   });
 
-  const double ms = lab::time_repeats({}, generate, lab::Clock::events, 9).ms;
+  const double ms = lab::time_repeats({}, lab::timed(generate, lab::Clock::events), 9).ms;
   if (first_ms < 5 * ms) return {};
   return lab::wrong(
       lab::format("a million values seem to take %.1f ms, but take %.3f ms", first_ms, ms));

@@ -24,8 +24,7 @@ __device__ void read_tile(const float* x, std::size_t n, std::size_t tile, const
   }
   const float4* mine = reinterpret_cast<const float4*>(x + first) + threadIdx.x;
   float4 loaded[loads_per_thread];
-  // __ldcs says that this will not be read again, so it need not stay in the cache.
-  for (unsigned k = 0; k < loads_per_thread; ++k) loaded[k] = __ldcs(mine + k * blockDim.x);
+  for (unsigned k = 0; k < loads_per_thread; ++k) loaded[k] = __ldg(mine + k * blockDim.x);
   for (const float4& four : loaded) {
     use(four.x);
     use(four.y);

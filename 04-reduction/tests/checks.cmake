@@ -3,7 +3,7 @@ lab_sanitize(memcheck racecheck initcheck synccheck ARGS --n 100003 --data wide)
 lab_trap(no-atomic EMULATOR "data race.*no_atomic.cu" GPU "expected 65536, got [0-9]+")
 lab_trap(missing-barrier EMULATOR "data race within a block.*missing_barrier.cu"
          SANITIZER racecheck "Race reported.*missing_barrier.cu")
-lab_trap(barrier-in-branch EMULATOR "not all threads reach.*barrier_in_branch.cu" GPU "expected 200, got")
+lab_trap(barrier-in-branch EMULATOR "not all threads reach.*barrier_in_branch.cu" GPU "expected 448, got 512")
 lab_trap(odd-block-size SHOWS "expected 1000, got 667")
 lab_trap(missed-partials SHOWS "expected 65536, got 16384")
 

@@ -2,11 +2,11 @@
 // of `labels` in it must become s. There are `count` segments, and some are empty.
 //
 // Give each segment a thread. It labels a short segment itself, and launches a child grid for a
-// long one. There may be more long segments than the pool of pending launches holds.
+// long one. There are fewer long segments than the pool of pending launches holds.
 #include "common/grid.hpp"
 #include "common/thread.cuh"
 
-constexpr int long_segment = 24;
+constexpr int long_segment = 256;
 
 __global__ void label_segments(const int* starts, int count, int* labels) {
   // TODO: and the child kernel.

@@ -1,4 +1,4 @@
-// Quicksort as it is written for a CPU, with each recursive call made a launch. One thread
+// Quicksort as it is written for a CPU, with its recursive calls made launches. One thread
 // partitions each range, so the first reads all n keys while the rest of the device waits.
 #include "common/check.hpp"
 #include "parts/order.cuh"
@@ -7,6 +7,9 @@
 namespace {
 
 constexpr unsigned short_range = 32;
+// A launch costs as much as sorting a few dozen keys, and only 2048 may be pending. Giving one just
+// to ranges that hold at least this share of the keys makes about a thousand in all.
+constexpr unsigned share_for_a_launch = 512;
 // A range that is still long at the deepest level would take quadratic time. It is reported
 // instead.
 constexpr unsigned longest_for_selection = 2048;
@@ -57,9 +60,11 @@ __global__ void quicksort(Job<Key> job, Call first) {
       const Call halves[] = {{call.begin, crossed.end, call.depth + 1},
                              {crossed.begin, call.end, call.depth + 1}};
       for (const Call& half : halves) {
-        quicksort<<<1, 1, 0, cudaStreamFireAndForget>>>(job, half);
-        // When the pool of pending launches is full, only this thread learns of it.
-        if (cudaGetLastError() != cudaSuccess) own[waiting++] = half;
+        if (half.end - half.begin > max(job.n / share_for_a_launch, short_range)) {
+          quicksort<<<1, 1, 0, cudaStreamFireAndForget>>>(job, half);
+          if (cudaGetLastError() == cudaSuccess) continue;  // only this thread learns of a failure
+        }
+        own[waiting++] = half;
       }
     }
   }

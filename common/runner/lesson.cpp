@@ -106,12 +106,12 @@ void Lesson::measure(const Step& step, const Trial& trial) {
   record(step, trial.check());
   Row& row = report_.rows.back();
   row.against = trial.against;
-  const auto timed = [&] { return repeats_ != 0U && row.verdict.outcome != Outcome::wrong; };
-  if (timed()) time(trial, row);
+  const auto to_be_timed = [&] { return repeats_ != 0U && row.verdict.outcome != Outcome::wrong; };
+  if (to_be_timed()) time(trial, row);
   for (const Phase& phase : trial.phases) {
     Field& field = row.verdict.fields.emplace_back(Field{std::string(phase.name) + "_ms", {}});
-    if (!timed()) continue;
-    const double ms = time_repeats(phase.prepare, phase.run, phase.clock, repeats_).ms;
+    if (!to_be_timed()) continue;
+    const double ms = time_repeats(phase.prepare, timed(phase.run, phase.clock), repeats_).ms;
     field.value = ms;
     row.verdict.note +=
         format("%s%s %.3f ms", row.verdict.note.empty() ? "" : "; ", phase.name, ms);
@@ -119,7 +119,8 @@ void Lesson::measure(const Step& step, const Trial& trial) {
 }
 
 void Lesson::time(const Trial& trial, Row& row) const {
-  const Timing timing = time_repeats(trial.prepare, trial.run, trial.clock, repeats_);
+  const Stopwatch timed_run = trial.own_clock ? trial.own_clock : timed(trial.run, trial.clock);
+  const Timing timing = time_repeats(trial.prepare, timed_run, repeats_);
   row.verdict = trial.check();
   if (row.verdict.outcome == Outcome::wrong) return;
   row.timing = timing;
@@ -139,7 +140,7 @@ void Lesson::time_once(const std::string& name, const Action& work) {
 void Lesson::time_apart(const Phase& phase) {
   wall_ms(phase.run);
   if (repeats_ == 0U) return add_time(phase.name, std::nullopt);
-  add_time(phase.name, time_repeats(phase.prepare, phase.run, phase.clock, repeats_).ms);
+  add_time(phase.name, time_repeats(phase.prepare, timed(phase.run, phase.clock), repeats_).ms);
 }
 
 void Lesson::add_time(const std::string& name, std::optional<double> ms) {

@@ -47,6 +47,7 @@ struct Trial {
   Action run;
   std::function<Verdict()> check;
   Clock clock = Clock::events;
+  Stopwatch own_clock{};               // for work that CUDA's events cannot see
   double bytes = 0;                    // traffic to device memory, where that is the limit
   double instructions = 0;             // FP32 instructions, where those are
   std::vector<std::string> against{};  // the peers to compare with; the fastest counts

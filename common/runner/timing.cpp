@@ -34,7 +34,11 @@ double wall_ms(const Action& run) {
   return ms_since(start);
 }
 
-Timing time_repeats(const Action& prepare, const Action& run, Clock clock,
+Stopwatch timed(const Action& run, Clock clock) {
+  return [=] { return clock == Clock::events ? device_ms(run) : wall_ms(run); };
+}
+
+Timing time_repeats(const Action& prepare, const Stopwatch& timed_run,
                     std::optional<std::uint64_t> repeats) {
   const auto flush = device_array<char>(cache_flush_bytes());
   const auto start = Time::now();
@@ -42,7 +46,7 @@ Timing time_repeats(const Action& prepare, const Action& run, Clock clock,
   while (repeats ? times.size() < *repeats : !enough(times.size(), ms_since(start))) {
     if (prepare) prepare();
     CUDA_CHECK(cudaMemsetAsync(flush.get(), 0, cache_flush_bytes()));
-    times.push_back(clock == Clock::events ? device_ms(run) : wall_ms(run));
+    times.push_back(timed_run());
   }
   std::ranges::sort(times);
   const std::size_t count = times.size();

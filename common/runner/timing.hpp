@@ -26,9 +26,14 @@ std::size_t cache_flush_bytes();
 // Waits for the device before it starts the clock and before it stops it.
 double wall_ms(const Action& run);
 
+// Does the work once, and returns its milliseconds.
+using Stopwatch = std::function<double()>;
+
+Stopwatch timed(const Action& run, Clock clock);
+
 // Call it after a warm-up. `prepare` may be empty. With no count of repeats, it repeats for about
 // a third of a second.
-Timing time_repeats(const Action& prepare, const Action& run, Clock clock,
+Timing time_repeats(const Action& prepare, const Stopwatch& timed_run,
                     std::optional<std::uint64_t> repeats);
 
 }  // namespace lab

@@ -3,11 +3,12 @@
 void label(const int* starts, int count, int* labels);
 
 lab::Verdict lab::check_answer(Attempt& attempt) {
-  const int count = static_cast<int>(std::min<std::size_t>(attempt.n, 20'011));
+  // Few enough that even an answer with a launch for each segment cannot fill the pool.
+  const int count = static_cast<int>(std::min<std::size_t>(attempt.n, 2003));
   std::vector<int> starts{0};
   std::vector<int> expected;
   for (int segment = 0; segment < count; ++segment) {
-    const int length = attempt.number(segment, segment % 1000 == 1 ? 5000 : 30);
+    const int length = attempt.number(segment, segment % 50 == 1 ? 5000 : 8);
     expected.insert(expected.end(), length, segment);
     starts.push_back(starts.back() + length);
   }

@@ -1,7 +1,7 @@
 #include "common/grid.hpp"
 #include "common/thread.cuh"
 
-constexpr int long_segment = 24;
+constexpr int long_segment = 256;
 
 __global__ void label_one(int* labels, int begin, int length, int segment) {
   const int i = static_cast<int>(lab::thread_index());

@@ -29,7 +29,9 @@ cudaError_t validate(Grid& grid) {
   const std::size_t threads = std::size_t{grid.threads.x} * grid.threads.y * grid.threads.z;
   if (!within(grid.blocks, largest_grid) || !within(grid.threads, largest_block) ||
       threads > most_threads) {
-    return cudaErrorInvalidConfiguration;
+    // CUDA 13 changed the host's answer, and not the device's.
+    return CUDART_VERSION >= 13000 && !in_kernel ? cudaErrorInvalidValue
+                                                 : cudaErrorInvalidConfiguration;
   }
   const auto& raised = forever<Launches>().raised_limits;
   const auto found = raised.find(grid.kernel);

@@ -32,10 +32,12 @@ TEST_CASE("an illegal shape is refused and nothing runs") {
                                                    {dim3(1), dim3(1, 1, 65)},
                                                    {dim3(1, 65536), dim3(1)},
                                                    {dim3(1U << 31), dim3(1)}}};
+  const cudaError_t refusal =
+      CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
   for (const auto& shape : shapes) {
     count<<<shape[0], shape[1]>>>(calls.get());
-    CHECK(cudaPeekAtLastError() == cudaErrorInvalidConfiguration);
-    CHECK(cudaGetLastError() == cudaErrorInvalidConfiguration);
+    CHECK(cudaPeekAtLastError() == refusal);
+    CHECK(cudaGetLastError() == refusal);
   }
   bounded<<<1, 65>>>(calls.get());
   CHECK(cudaGetLastError() == cudaErrorInvalidValue);

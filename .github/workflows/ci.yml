@@ -1,0 +1,18 @@
+name: CI
+on: [push, pull_request]
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: nvidia/cuda:13.0.1-devel-ubuntu24.04
+    timeout-minutes: 60
+    steps:
+      - name: Install git, and clang 22's linters, which Ubuntu 24.04 does not package
+        run: |
+          apt-get update && apt-get install -y git python3-venv
+          python3 -m venv /opt/clang
+          /opt/clang/bin/pip install 'clang-format==22.*' 'clang-tidy==22.*'
+          ln -s /opt/clang/bin/clang-format /usr/local/bin/clang-format-22
+          ln -s /opt/clang/bin/clang-tidy /usr/local/bin/clang-tidy-22
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$PWD" && .ci/run
