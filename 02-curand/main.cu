@@ -24,7 +24,7 @@ const Step steps[] = {
 };
 
 lab::Verdict check(const Step& step, const Request& request) {
-  const lab::Verdict statistics =
+  lab::Verdict statistics =
       check_statistics(request.out, request.n, request.distribution, step.kind);
   if (step.make != stateless || request.distribution != Distribution::uniform) return statistics;
   const lab::Verdict bits = lab::compare(

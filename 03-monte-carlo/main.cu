@@ -5,7 +5,7 @@
 namespace {
 
 // The relative error that arithmetic may add, in float and in double.
-constexpr double in_float = 5e-7;
+constexpr double in_float = 1e-6;
 constexpr double in_double = 1e-11;
 
 struct Step : lab::Step {

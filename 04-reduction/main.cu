@@ -48,8 +48,8 @@ void measure_on_host(lab::Lesson& lesson, const Job& job, const Reference& refer
 
 void story(lab::Lesson& lesson) {
   std::uint64_t n = lab::suited(1 << 23, 1 << 20);  // any more is beyond the range of `atomic`
-  std::uint64_t threads = 256;
-  std::uint64_t blocks = 0;
+  std::uint64_t threads = most_threads;
+  std::uint64_t blocks = most_blocks;
   std::string data = "uniform";
   std::string listed;
   lesson.options.count("--n", n, 0, lab::largest_n, "values");
@@ -57,8 +57,7 @@ void story(lab::Lesson& lesson) {
   lesson.options.text("--values", listed, "add up these instead, such as 1e30,1,-1e30");
   lesson.options.count("--threads", threads, 32, most_threads,
                        "threads in a block: a multiple of 32");
-  lesson.options.count("--blocks", blocks, 0, most_blocks,
-                       "most blocks in the grid; 0 fills the device");
+  lesson.options.count("--blocks", blocks, 1, most_blocks, "most blocks in the grid");
   lesson.parse(steps);
   if (threads % 32 != 0) throw lab::BadInput("--threads must be a multiple of 32");
 
@@ -77,7 +76,6 @@ void story(lab::Lesson& lesson) {
   const auto x = lab::device_array<float>(n, value_at);
   const auto sum = lab::device_array<float>(1);
   const auto scratch = lab::device_array<char>(scratch_bytes);
-  if (blocks == 0) blocks = std::min(lab::blocks_for(n, threads), most_blocks);
   const Job job{x.get(),
                 n,
                 sum.get(),

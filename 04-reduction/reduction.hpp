@@ -1,6 +1,7 @@
 // Every step adds up n floats.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "common/grid.hpp"
@@ -16,7 +17,12 @@ struct Job {
   float* sum;
   void* scratch;     // scratch_bytes, holding anything
   unsigned threads;  // in a block: a multiple of 32
-  unsigned blocks;   // for the steps with a grid-stride loop
+  unsigned block_limit;
+
+  // For a grid-stride loop.
+  [[nodiscard]] unsigned blocks() const {
+    return std::min(lab::blocks_for(n, threads), block_limit);
+  }
 };
 
 void sum_atomic(const Job& job);

@@ -68,7 +68,7 @@ double share(std::size_t count, std::size_t among) {
   return static_cast<double>(lab::ceil_div(count, among));
 }
 
-double per_thread(const Job& job) { return share(job.n, std::size_t{job.blocks} * job.threads); }
+double per_thread(const Job& job) { return share(job.n, std::size_t{job.blocks()} * job.threads); }
 
 double error_bound(const Reference& reference, const Rounding& rounding) {
   // Whole numbers that cannot outgrow a float's 24 bits add exactly in any order.
@@ -102,12 +102,12 @@ Reference reference_sum(const ValueAt& value_at, std::size_t n) {
 Rounding rounding_of_atomic(const Job& job) { return {static_cast<double>(job.n), float_unit}; }
 
 Rounding rounding_of_two_level(const Job& job) {
-  return {per_thread(job) + job.blocks + job.threads, float_unit};
+  return {per_thread(job) + job.blocks() + job.threads, float_unit};
 }
 
 Rounding rounding_of_tree(const Job& job) {
   const double levels = std::log2(most_threads);
-  return {per_thread(job) + levels + share(job.blocks, job.threads) + levels, float_unit};
+  return {per_thread(job) + levels + share(job.blocks(), job.threads) + levels, float_unit};
 }
 
 // Good for any order of adding.

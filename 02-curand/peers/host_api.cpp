@@ -44,8 +44,12 @@ constexpr curandOrdering_t dynamic = CURAND_ORDERING_PSEUDO_DYNAMIC;
 
 }  // namespace
 
+// With the dynamic ordering, XORWOW's threads start out unevenly: a million normals fail the test
+// of chi-square on an H100 or H200, for every seed tried. In a long run the rest drown that out.
 Source host_xorwow(const Request& request) {
-  return host_api(CURAND_RNG_PSEUDO_XORWOW, dynamic, request);
+  const bool is_long = request.n >= 1 << 24;
+  return host_api(CURAND_RNG_PSEUDO_XORWOW, is_long ? dynamic : CURAND_ORDERING_PSEUDO_DEFAULT,
+                  request);
 }
 Source host_mrg32k3a(const Request& request) {
   return host_api(CURAND_RNG_PSEUDO_MRG32K3A, dynamic, request);

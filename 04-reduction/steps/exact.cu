@@ -57,11 +57,10 @@ __global__ void __launch_bounds__(threads) sum_all(const float* x, std::size_t n
     sums[__float_as_uint(value) >> 27 & (bands - 1)][threadIdx.x] +=
         value;  // the exponent's top four bits
   };
-  const std::size_t tiles = tile_count(n, threads);
-  for (std::size_t tile = blockIdx.x; tile < tiles;) {
+  for (std::size_t tile = blockIdx.x; tile_exists(n, tile);) {
     for (auto& band : sums)
       band[threadIdx.x] = -0.0;  // adding to -0 changes nothing, not even a -0
-    for (std::size_t done = 0; done < tiles_between_flushes && tile < tiles;
+    for (std::size_t done = 0; done < tiles_between_flushes && tile_exists(n, tile);
          ++done, tile += gridDim.x) {
       read_tile(x, n, tile, add_to_band);
     }
@@ -85,7 +84,7 @@ void sum_exact(const Job& job) {
   const unsigned resident =
       per_multiprocessor * lab::device_attribute(cudaDevAttrMultiProcessorCount);
   const unsigned blocks =
-      std::clamp<std::size_t>(tile_count(job.n, threads), 1, std::min(job.blocks, resident));
+      std::clamp<std::size_t>(tile_count(job.n, threads), 1, std::min(job.block_limit, resident));
   sum_all<<<blocks, threads>>>(job.x, job.n, job.sum);
   CUDA_CHECK(cudaGetLastError());
 }

@@ -24,9 +24,10 @@ __global__ void block_sums(const float* x, std::size_t n, float* sums) {
 
 void sum_shared_tree(const Job& job) {
   auto* partial = static_cast<float*>(job.scratch);
+  const unsigned blocks = job.blocks();
   const std::size_t shared_bytes = job.threads * sizeof(float);
-  block_sums<<<job.blocks, job.threads, shared_bytes>>>(job.x, job.n, partial);
+  block_sums<<<blocks, job.threads, shared_bytes>>>(job.x, job.n, partial);
   CUDA_CHECK(cudaGetLastError());
-  block_sums<<<1, job.threads, shared_bytes>>>(partial, job.blocks, job.sum);
+  block_sums<<<1, job.threads, shared_bytes>>>(partial, blocks, job.sum);
   CUDA_CHECK(cudaGetLastError());
 }

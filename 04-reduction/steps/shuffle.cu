@@ -1,4 +1,4 @@
-// The same tree, with its levels inside a warp done in registers: one barrier in place of eight.
+// The same tree, with its levels inside a warp done in registers: one barrier in place of ten.
 #include "block_sum.cuh"
 #include "common/thread.cuh"
 #include "reduction.hpp"
@@ -16,8 +16,9 @@ __global__ void block_sums(const float* x, std::size_t n, float* sums) {
 
 void sum_shuffle(const Job& job) {
   auto* partial = static_cast<float*>(job.scratch);
-  block_sums<<<job.blocks, job.threads>>>(job.x, job.n, partial);
+  const unsigned blocks = job.blocks();
+  block_sums<<<blocks, job.threads>>>(job.x, job.n, partial);
   CUDA_CHECK(cudaGetLastError());
-  block_sums<<<1, job.threads>>>(partial, job.blocks, job.sum);
+  block_sums<<<1, job.threads>>>(partial, blocks, job.sum);
   CUDA_CHECK(cudaGetLastError());
 }

@@ -1,37 +1,52 @@
-// One launch: wide loads, sums in double, and the block that finishes last adds up the rest. It
+// One launch: wide loads, sums in double, and the grid's last block collects the others' sums. It
 // adds them in the order of their blocks, not of their arrival, so every run gives the same bits.
 #include <algorithm>
 
 #include "block_sum.cuh"
-#include "last_block.cuh"
 #include "reduction.hpp"
 #include "tiles.cuh"
 
 namespace {
 
-__device__ unsigned finished = 0;
+// A sum travels inside the atomic, so it needs no fence. It is stored with its bits flipped, which
+// leaves 0 free to mean "empty": no sum of floats has every bit set.
+__device__ unsigned long long mailboxes[most_blocks];
+
+__device__ void post(unsigned block, double sum) {
+  atomicExch(&mailboxes[block], ~__double_as_longlong(sum));
+}
+
+// Waiting for another block is safe only because no other block waits: whatever order they start
+// in, they all end. It leaves the mailbox empty for the next launch.
+__device__ double collect(unsigned block) {
+  unsigned long long letter = 0;
+  while (letter == 0) letter = atomicExch(&mailboxes[block], 0);
+  return __longlong_as_double(~letter);
+}
 
 __global__ void __launch_bounds__(most_threads)
-    sum_all(const float* x, std::size_t n, double* partial, float* result) {
+    sum_all(const float* x, std::size_t n, float* result) {
   double sum = 0;
-  const std::size_t tiles = tile_count(n, blockDim.x);
-  for (std::size_t tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+  for (std::size_t tile = blockIdx.x; tile_exists(n, tile); tile += gridDim.x) {
     read_tile(x, n, tile, [&](float value) { sum += value; });
   }
   sum = block_sum(sum);
-  if (threadIdx.x == 0) partial[blockIdx.x] = sum;
+  if (threadIdx.x == 0) post(blockIdx.x, sum);
+  if (blockIdx.x != gridDim.x - 1) return;
 
-  if (!is_last_block(&finished)) return;
   sum = 0;
-  for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) sum += partial[block];
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) sum += collect(block);
+  __syncthreads();
   sum = block_sum(sum);
   if (threadIdx.x == 0) *result = static_cast<float>(sum);
 }
 
 }  // namespace
 
+// More blocks than run at once, so that a multiprocessor which is ahead takes on more of them.
 void sum_single_pass(const Job& job) {
-  const unsigned blocks = std::clamp<std::size_t>(tile_count(job.n, job.threads), 1, job.blocks);
-  sum_all<<<blocks, job.threads>>>(job.x, job.n, static_cast<double*>(job.scratch), job.sum);
+  const unsigned blocks =
+      std::clamp<std::size_t>(tile_count(job.n, job.threads), 1, job.block_limit);
+  sum_all<<<blocks, job.threads>>>(job.x, job.n, job.sum);
   CUDA_CHECK(cudaGetLastError());
 }

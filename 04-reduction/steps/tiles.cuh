@@ -10,8 +10,12 @@ constexpr unsigned loads_per_thread = 4;
 constexpr unsigned floats_per_thread = 4 * loads_per_thread;
 
 // A tile is what one block reads in one go.
-__host__ __device__ inline std::size_t tile_count(std::size_t n, unsigned threads) {
+inline std::size_t tile_count(std::size_t n, unsigned threads) {
   return lab::ceil_div(n, std::size_t{floats_per_thread} * threads);
+}
+
+__device__ inline bool tile_exists(std::size_t n, std::size_t tile) {
+  return tile * floats_per_thread * blockDim.x < n;  // the device has no instruction for dividing
 }
 
 // Calls `use` on this thread's floats of one tile.

@@ -24,9 +24,10 @@ __global__ void add_partial_sums(const float* partial, std::size_t count, float*
 
 void sum_two_level(const Job& job) {
   auto* partial = static_cast<float*>(job.scratch);
+  const unsigned blocks = job.blocks();
   CUDA_CHECK(cudaMemsetAsync(job.sum, 0, sizeof(float)));
-  partial_sums<<<job.blocks, job.threads>>>(job.x, job.n, partial);
+  partial_sums<<<blocks, job.threads>>>(job.x, job.n, partial);
   CUDA_CHECK(cudaGetLastError());
-  add_partial_sums<<<1, job.threads>>>(partial, std::size_t{job.blocks} * job.threads, job.sum);
+  add_partial_sums<<<1, job.threads>>>(partial, std::size_t{blocks} * job.threads, job.sum);
   CUDA_CHECK(cudaGetLastError());
 }

@@ -12,8 +12,7 @@ float device_sum(void (*step)(const Job&), const ValueAt& value_at, std::size_t 
   lab::need_device();
   const auto x = lab::device_array<float>(n, value_at);
   const auto sum = lab::device_array<float>(1);
-  const auto scratch = lab::device_array<double>(blocks);
-  step({x.get(), n, sum.get(), scratch.get(), 256, blocks});
+  step({x.get(), n, sum.get(), nullptr, 256, blocks});
   return lab::fetch(sum.get());
 }
 

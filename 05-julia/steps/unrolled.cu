@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr unsigned burst = 8;  // longer ones test less often, but run further past the escape
+constexpr unsigned burst = 6;  // longer ones test less often, but run further past the escape
 constexpr unsigned tile_width = 8;
 constexpr unsigned tile_height = 16;
 constexpr unsigned tiles_per_block = 8;  // most pixels take less time than starting a thread does

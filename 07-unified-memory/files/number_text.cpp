@@ -71,10 +71,11 @@ std::string cause(std::string_view word, bool out_of_range, Format format) {
   const char* word_end = std::find_if(scanned.fault, text.data() + text.size(), is_space);
   const std::string_view word(scanned.fault, word_end);
   constexpr std::size_t most_shown = 40;
-  throw lab::BadInput(
-      file_name + ", line " + std::to_string(line_number({text.data(), scanned.fault})) + ": '" +
-      lab::printable(word.substr(0, most_shown)) + (word.size() > most_shown ? "...' " : "' ") +
-      cause(word, scanned.out_of_range, format));
+  throw lab::BadInput(file_name + ", line " +
+                      std::to_string(line_number(text.substr(0, scanned.fault - text.data()))) +
+                      ": '" + lab::printable(word.substr(0, most_shown)) +
+                      (word.size() > most_shown ? "...' " : "' ") +
+                      cause(word, scanned.out_of_range, format));
 }
 
 }  // namespace

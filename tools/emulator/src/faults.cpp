@@ -28,6 +28,7 @@ std::vector<std::string> lines_of(const CallStack& stack) {
     if (in_image(address)) command << ' ' << file_address(address) - 1;
   }
   std::vector<std::string> lines;
+  // NOLINTNEXTLINE(bugprone-command-processor): the command holds only numbers
   if (std::FILE* answers = popen(command.str().c_str(), "r")) {
     std::array<char, 4096> line{};
     while (std::fgets(line.data(), line.size(), answers) != nullptr) {

@@ -43,7 +43,6 @@ void check_access(const void* address, std::size_t size, std::size_t alignment, 
 using emulator::observe;
 using emulator::Use;
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define ACCESS_HOOKS(size, alignment)                                                     \
   void __tsan_read##size(void* address) { observe(address, size, alignment, Use::read); } \
   void __tsan_write##size(void* address) { observe(address, size, alignment, Use::write); }
@@ -68,7 +67,6 @@ using emulator::Use;
   UPDATE_HOOK(bits, T, fetch_sub, __atomic_fetch_sub)             \
   EXCHANGE_HOOK(bits, T, compare_exchange_strong)                 \
   EXCHANGE_HOOK(bits, T, compare_exchange_weak)
-// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
 
