@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 Report = dict[str, Any]
+
+ROOT = Path(__file__).resolve().parents[2]
+RESULTS = ROOT / "docs/results"
 
 DISTRIBUTIONS = ["uniform", "gaussian", "zero", "bucket", "staggered", "sorted", "reversed", "few"]
 SAMPLE_POWERS = range(8, 31, 2)
@@ -48,6 +53,10 @@ RUNS = {
 FILE_RUN = "07-unified-memory --input numbers.txt --output sorted.txt --format integers"
 
 
+def card_name(device: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", device.lower().removeprefix("nvidia "))
+
+
 class Results:
     def __init__(self, reports: list[Report]) -> None:
         by_command = {" ".join([report["lesson"], *report["args"]]): report for report in reports}
@@ -73,6 +82,10 @@ class Bar:
     limit: float
     measure: Callable[[Results], float]
     at_most: bool = False
+
+    @property
+    def demand(self) -> str:
+        return f"{'at most' if self.at_most else 'at least'} {self.limit:g}"
 
     def holds(self, results: Results) -> bool:
         value = self.measure(results)

@@ -1,0 +1,91 @@
+"""profile_kernels.py build/gpu/bin: Nsight Compute's counters, into docs/results/<card>.csv."""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from runs import JULIA, RESULTS, card_name, named
+
+OF_PEAK = "avg.pct_of_peak_sustained_elapsed"
+METRICS = {
+    "time (us)": "gpu__time_duration.sum",
+    "memory busy %": f"dram__throughput.{OF_PEAK}",
+    "issue busy %": f"smsp__issue_active.{OF_PEAK}",
+    "shared/L1 busy %": f"l1tex__data_pipe_lsu_wavefronts.{OF_PEAK}",
+    "multiplier busy %": f"sm__pipe_fmaheavy_cycles_active.{OF_PEAK}",
+    "sectors a load": "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_ld.ratio",
+    "lanes active": "smsp__thread_inst_executed_per_inst_executed.ratio",
+    "warp instructions (M)": "smsp__inst_executed.sum",
+}
+DIVISORS = {"time (us)": 1e3, "warp instructions (M)": 1e6}
+
+# A command, the kernels to catch, and a label for each launch in turn; "-" leaves one out.
+PROFILES = [
+    ("01-vector-add --n 2^26", "^add$", "one-per-thread strided grid-stride vectorized"),
+    ("02-curand --n 2^28", "^draw$", "stored-state stateless"),
+    ("03-monte-carlo --n 2^28", "^sample$", "per-thread fused"),
+    ("04-reduction --n 2^28", "block_sums|sum_all", "shared-tree - shuffle - single-pass exact"),
+    (f"05-julia {JULIA} --output /dev/null", "^count$", "block-per-pixel tiles unrolled"),
+    (
+        "06-quicksort-cdp --n 2^26 --step multi-pivot",
+        "choose_pivots|count_buckets|scatter|sort_leaves",
+        "choose_pivots:1 count_buckets:1 scatter:1 choose_pivots:2 count_buckets:2 scatter:2 sort_leaves",
+    ),
+]
+
+
+def profile(
+    programs: Path, command: str, kernels: str, labels: list[str]
+) -> tuple[str, list[list[str]]]:
+    if "--step" not in command:
+        command += " " + named(*(label for label in labels if label != "-"))
+    lesson, *arguments = command.split()
+    ncu = [
+        "ncu",
+        "--clock-control",
+        "none",
+        "--csv",
+        "--print-units",
+        "base",
+        "--metrics",
+        ",".join(METRICS.values()),
+    ]
+    ncu += ["--kernel-name", f"regex:{kernels}", "--launch-count", str(len(labels))]
+    said = subprocess.check_output(
+        [*ncu, programs / lesson, *arguments, "--repeats", "0", "--json"], text=True
+    )
+    values = {
+        (int(row["ID"]), row["Metric Name"]): float(row["Metric Value"].replace(",", ""))
+        for row in csv.DictReader(re.findall(r'^".*', said, re.M))
+    }
+    rows = [
+        [
+            lesson,
+            label,
+            *(
+                f"{values[launch, metric] / DIVISORS.get(name, 1):.0f}"
+                for name, metric in METRICS.items()
+            ),
+        ]
+        for launch, label in enumerate(labels)
+        if label != "-"
+    ]
+    return json.loads(re.findall(r"^{.*", said, re.M)[0])["device"], rows
+
+
+def main(programs: Path) -> None:
+    profiles = [
+        profile(programs, command, kernels, labels.split()) for command, kernels, labels in PROFILES
+    ]
+    with (RESULTS / f"{card_name(profiles[0][0])}.csv").open("w") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["lesson", "kernel", *METRICS])
+        for _, rows in profiles:
+            writer.writerows(rows)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
