@@ -22,8 +22,7 @@ struct Workspace {
   lab::Scratch scratch;  // Thrust's
 };
 
-// Blocks for `count` pieces of work: a function of nothing else, so that every card gets the same
-// sum.
+// Blocks for `count` pieces of work: the same on every card, so that the sum is too.
 unsigned blocks_to_share(std::uint64_t count);
 
 // Calls `work(first, last)` for slices short enough for a display's watchdog, which stops a kernel

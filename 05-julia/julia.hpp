@@ -44,11 +44,12 @@ struct View {
 
   // Calls `launch(frame, first_row, rows)` for bands of the picture. A grid has at most 65535 rows,
   // and a launch must end before a display's watchdog stops it, even if no point escapes.
+  // `lanes_per_pixel` is the number of orbits' worth of the device that one pixel takes up.
   template <class Launch>
-  void in_bands(unsigned points_per_pixel, const Launch& launch) const {
+  void in_bands(unsigned lanes_per_pixel, const Launch& launch) const {
     const std::uint64_t budget = std::uint64_t{1} << (needs_double ? 32 : 36);  // iterations
     const std::uint64_t per_row =
-        std::uint64_t{frame.width} * frame.max_iterations * points_per_pixel;
+        std::uint64_t{frame.width} * frame.max_iterations * lanes_per_pixel;
     const auto band = static_cast<unsigned>(std::clamp<std::uint64_t>(budget / per_row, 1, 65535));
     for (unsigned row = 0; row < frame.height; row += band) {
       in_precision(

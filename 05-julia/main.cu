@@ -14,7 +14,9 @@ struct Step : lab::Step {
 };
 
 const Step steps[] = {
-    {{"block-per-pixel", "the textbook launch: blocks of one thread"}, count_block_per_pixel},
+    {{"block-per-pixel", "the textbook launch: blocks of one thread", lab::Role::step,
+      lab::suited(most_pixels, 1 << 26)},
+     count_block_per_pixel},
     {{"tiles", "a thread for each pixel, in compact patches"}, count_tiles},
     {{"unrolled", "test for escape once in a burst of steps"}, count_unrolled},
     {{"cpu", "a loop on all the host's cores", lab::Role::peer}, count_on_cpu},
@@ -25,8 +27,7 @@ void measure_steps(lab::Lesson& lesson, const View& view) {
   std::vector<unsigned> reference(n);
   count_on_cpu(view, reference.data());
   const auto iterations = std::accumulate(reference.begin(), reference.end(), std::uint64_t{0});
-  // Only the four instructions of z^2 + c count as useful: not the tests, nor steps past the
-  // escape.
+  // Only z^2 + c's four instructions are useful: not the tests, nor the steps past the escape.
   const double instructions = view.needs_double ? 0 : 4 * static_cast<double>(iterations);
 
   const auto on_device = lab::device_array<unsigned>(n);
@@ -74,8 +75,7 @@ void story(lab::Lesson& lesson) {
   const View view = view_for(wish);
   lab::OutputFile file(output);
   if (file.is_standard_output()) lesson.report_to_standard_error();
-  // On the host: two arrays of counts; later the picture, and up to three copies while it is
-  // packed.
+  // On the host: two arrays of counts; later the picture, and three copies while it is packed.
   lesson.start({view.pixels(), "pixels", view.pixels() * sizeof(unsigned), view.pixels() * 12});
 
   measure_steps(lesson, view);

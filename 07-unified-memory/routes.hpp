@@ -1,5 +1,4 @@
-// A route is one way for data to reach the device and come back. Each of the first four steps is
-// one.
+// The first four steps are routes: ways for data to reach the device and come back.
 #pragma once
 
 #include <cstddef>

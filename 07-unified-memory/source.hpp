@@ -8,8 +8,7 @@
 
 struct Source {
   std::size_t count;
-  // Puts the keys into memory that the caller has made ready. Call it once; it owns the file's
-  // text.
+  // Puts the keys into memory that the caller has made ready. Call it once. It owns the text.
   std::function<void(const Keys&)> store;
 };
 

@@ -14,8 +14,7 @@ namespace {
 constexpr std::uint64_t most_replicates = 32;
 constexpr int run_length = 64;  // points that a thread walks through between two jumps
 
-// Each axis needs direction numbers of its own: one set used twice puts every point on the
-// diagonal.
+// Each axis needs direction numbers of its own: one set used twice gives only the diagonal.
 struct Axes {
   std::uint64_t directions[most_dimensions][64];
   std::uint64_t flips[most_dimensions];

@@ -10,8 +10,7 @@
 namespace {
 
 // One sample in a cell says nothing about its spread, so the error bar comes from doing it all
-// several times. More replicates would make each coarser, which costs accuracy faster than it
-// gains.
+// several times. More replicates would make each coarser, which loses more than it gains.
 constexpr std::uint64_t most_replicates = 4;
 
 std::uint64_t power(std::uint64_t base, int exponent) {

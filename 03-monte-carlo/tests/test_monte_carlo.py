@@ -1,4 +1,6 @@
 import math
+import os
+import pty
 
 from lesson_test import EDGE_SIZES, LessonTest, gpu_only
 
@@ -58,3 +60,13 @@ class MonteCarlo(LessonTest):
             self.assertAlmostEqual(step["value"], math.pi, delta=1.2e-4)
         table = self.call("--n", "5e9", "--integrand", "one", "--step", "fused").stdout
         self.assertRegex(table.decode(), "(?s)5000000000 samples.*right.* 1 \\+- 0")
+
+    @gpu_only
+    def test_progress_is_shown_on_a_terminal_only(self):
+        arguments = ["--n", "2^37", "--step", "fused", "--repeats", 0]
+        self.assertEqual(self.call(*arguments).stderr, b"")
+        screen, terminal = pty.openpty()
+        with open(screen, "rb", 0) as screen, open(terminal, "wb", 0) as terminal:
+            os.set_blocking(screen.fileno(), False)
+            self.call(*arguments, stderr=terminal)
+            self.assertIn(b"\r 50%", screen.read(4096) or b"")

@@ -30,8 +30,7 @@ __device__ unsigned what_is_special(double value) {
   return value == 0 && signbit(value) ? 0 : saw_more_than_minus_zero;
 }
 
-// Each warp takes whole bands, and adds up the threads' entries as integers: 256 of them stay
-// under 2^61.
+// Each warp takes whole bands, and adds the threads' entries as integers: 256 stay under 2^61.
 __device__ void flush(const Bands& sums) {
   const unsigned lane = threadIdx.x % warp_size;
   unsigned seen = 0;

@@ -21,8 +21,7 @@ bool same_bits(float a, float b) {
          (std::isnan(a) && std::isnan(b));
 }
 
-// Both the kernel and the lesson's reference must give `expected`, and its negation for the
-// negations.
+// The kernel and the lesson's reference must give `expected`, and its negation for the negations.
 void require_sum(const std::vector<float>& values, float expected) {
   for (const float sign : {1.0f, -1.0f}) {
     if (sign < 0 && expected == 0) return;

@@ -16,7 +16,7 @@ __global__ void count(Frame<Real> frame, unsigned first_row, unsigned* counts) {
 }  // namespace
 
 void count_block_per_pixel(const View& view, unsigned* counts) {
-  view.in_bands(1, [&](const auto& frame, unsigned first_row, unsigned rows) {
+  view.in_bands(32, [&](const auto& frame, unsigned first_row, unsigned rows) {
     count<<<dim3(frame.width, rows), 1>>>(frame, first_row, counts);
     CUDA_CHECK(cudaGetLastError());
   });

@@ -1,6 +1,5 @@
 // The arithmetic that all the kernels share. A point near the set's edge magnifies the last bit
-// until it changes the count, so each fused multiply-add is written out and not left to the
-// compiler.
+// until it changes the count, so each fused multiply-add is written out, not left to the compiler.
 #pragma once
 
 #include <cmath>

@@ -1,6 +1,5 @@
 // A thread for each pixel, in two-dimensional blocks. A warp runs until its slowest lane is done,
-// so its pixels should be alike: a block 8 wide makes each warp a patch of 8 by 4, not a strip
-// of 32.
+// so its pixels should be alike: a block 8 wide makes each warp an 8 x 4 patch, not a 32 x 1 strip.
 #include "common/grid.hpp"
 #include "orbit.cuh"
 

@@ -10,8 +10,7 @@ constexpr unsigned short_range = 32;
 // A launch costs as much as sorting a few dozen keys, and only 2048 may be pending. Giving one just
 // to ranges that hold at least this share of the keys makes about a thousand in all.
 constexpr unsigned share_for_a_launch = 512;
-// A range that is still long at the deepest level would take quadratic time. It is reported
-// instead.
+// A range that is still long at the deepest level would take quadratic time, so it is reported.
 constexpr unsigned longest_for_selection = 2048;
 
 struct Call {

@@ -36,8 +36,8 @@ void InputFile::read_into(void* memory) {
 Buffer InputFile::read_all() {
   Buffer buffer;
   for (std::size_t capacity = size_.value_or(1 << 16) + 1;; capacity += capacity / 2) {
-    lab::require_host_memory(
-        capacity);  // beyond what is held already, since the keys need room too
+    // Beyond what is held already, since the keys need room too.
+    lab::require_host_memory(capacity);
     char* grown = static_cast<char*>(std::realloc(buffer.data.get(), capacity));
     if (grown == nullptr) throw std::bad_alloc();
     std::ignore = buffer.data.release();

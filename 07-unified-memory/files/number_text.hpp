@@ -1,5 +1,4 @@
-// Numbers parted by white space. The text is cut into pieces, which all the host's cores read at
-// once.
+// Numbers parted by white space. The text is cut into pieces, for all the host's cores to read.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-"""The generated parts of the write-ups. Each function fills `<!-- name arguments -->` up to `<!-- end -->`."""
+"""The generated parts of the write-ups: `<!-- name arguments -->` calls the method `name`."""
 
 import csv
 import json
@@ -47,7 +47,7 @@ class Blocks:
         self.results = Results(json.loads((RESULTS / f"{card}.json").read_text()))
 
     def excerpt(self, file: str, first: str, last: str = "") -> str:
-        """From the line that holds `first` to the one that holds `last`, or to its closing brace."""
+        """From the line with `first` to the one with `last`, or to its closing brace."""
         lines = (self.folder / file).read_text().splitlines()
         begin = next(i for i, line in enumerate(lines) if first in line)
         closing = re.match(" *", lines[begin])

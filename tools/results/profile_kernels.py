@@ -32,7 +32,8 @@ PROFILES = [
     (
         "06-quicksort-cdp --n 2^26 --step multi-pivot",
         "choose_pivots|count_buckets|scatter|sort_leaves",
-        "choose_pivots:1 count_buckets:1 scatter:1 choose_pivots:2 count_buckets:2 scatter:2 sort_leaves",
+        "choose_pivots:1 count_buckets:1 scatter:1 "
+        "choose_pivots:2 count_buckets:2 scatter:2 sort_leaves",
     ),
 ]
 

@@ -1,5 +1,4 @@
-// Pivots come from samples at scrambled places, so that no pattern in the keys can line up with
-// them.
+// Pivots come from samples at scrambled places, which no pattern in the keys can line up with.
 #pragma once
 
 #include "common/inputs.hpp"

@@ -54,8 +54,8 @@ __global__ void warp_deadlock() {
 }
 
 __global__ void wide_load(const int* in, int4* out) {
-  *out = *reinterpret_cast<const int4*>(in);
-}  // [wide]
+  *out = *reinterpret_cast<const int4*>(in);  // [wide]
+}
 
 __global__ void read_fresh_shared(int* out) {
   __shared__ volatile int fresh;
