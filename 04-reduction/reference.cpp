@@ -18,8 +18,8 @@ using Counts = std::array<__int128, 328>;
 
 struct Tally {
   Counts counts{};
-  float special =
-      -0.0f;  // the IEEE sum of the infinities and NaNs, and of a zero for each other value
+  // The IEEE sum of the infinities and NaNs, and of a zero for each other value.
+  float special = -0.0f;
   double magnitudes = 0;
   bool integers = true;
 
@@ -74,8 +74,8 @@ double error_bound(const Reference& reference, const Rounding& rounding) {
   // Whole numbers that cannot outgrow a float's 24 bits add exactly in any order.
   if (reference.integers && reference.magnitudes < 0x1p24) return 0;
   if (rounding.unit == 0) return 0;
-  const double growth =
-      std::expm1(rounding.depth * rounding.unit);  // at least (1 + unit)^depth - 1
+  // At least (1 + unit)^depth - 1.
+  const double growth = std::expm1(rounding.depth * rounding.unit);
   if (rounding.unit == float_unit && reference.magnitudes * (1 + growth) > FLT_MAX) return INFINITY;
   if (!std::isfinite(reference.sum)) return reference.magnitudes > FLT_MAX ? INFINITY : 0;
   // A float atomicAdd flushes subnormals to zero. Both sums are rounded to float at the end.

@@ -6,6 +6,6 @@ void add_pageable(const HostJob& job) {
   CUDA_CHECK(cudaMemcpy(job.device_a, job.a, bytes, cudaMemcpyHostToDevice));
   CUDA_CHECK(cudaMemcpy(job.device_b, job.b, bytes, cudaMemcpyHostToDevice));
   add_vectorized(job.device_a, job.device_b, job.device_c, job.n);
-  CUDA_CHECK(
-      cudaMemcpy(job.c, job.device_c, bytes, cudaMemcpyDeviceToHost));  // waits for the kernel
+  // This copy waits for the kernel.
+  CUDA_CHECK(cudaMemcpy(job.c, job.device_c, bytes, cudaMemcpyDeviceToHost));
 }

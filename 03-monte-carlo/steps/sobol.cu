@@ -69,8 +69,8 @@ Axes axes_for(std::uint64_t seed, std::uint64_t replicate) {
 Method sobol(const Problem& problem, Workspace& workspace) {
   const auto integrate = [=, &workspace](auto f) {
     std::vector<double> means(std::min(problem.n, most_replicates));
-    const std::uint64_t points =
-        std::bit_floor(problem.n / means.size());  // evenest at powers of 2
+    // Sobol's points are most even at powers of 2.
+    const std::uint64_t points = std::bit_floor(problem.n / means.size());
     const unsigned blocks = blocks_to_share(points / 4);
     for (std::size_t replicate = 0; replicate < means.size(); ++replicate) {
       const Axes axes = axes_for(problem.seed, replicate);

@@ -53,8 +53,8 @@ __device__ void flush(const Bands& sums) {
 __global__ void __launch_bounds__(threads) sum_all(const float* x, std::size_t n, float* result) {
   __shared__ Bands sums;
   const auto add_to_band = [&](float value) {
-    sums[__float_as_uint(value) >> 27 & (bands - 1)][threadIdx.x] +=
-        value;  // the exponent's top four bits
+    const unsigned band = __float_as_uint(value) >> 27 & (bands - 1);  // the exponent's top 4 bits
+    sums[band][threadIdx.x] += value;
   };
   for (std::size_t tile = blockIdx.x; tile_exists(n, tile);) {
     for (auto& band : sums)

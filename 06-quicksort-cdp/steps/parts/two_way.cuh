@@ -58,8 +58,8 @@ __global__ void partition(TwoWay<Key> work, int level) {
   const Key pivot = split.pivot;
 
   Key mine[loads];
-  unsigned counts =
-      0;  // of smaller keys in the low half and larger in the high: one scan does both
+  // Of the smaller keys in its low half, and of the larger in its high half: one scan does both.
+  unsigned counts = 0;
   for (unsigned k = 0; k < loads; ++k) {
     const unsigned i = k * threads + threadIdx.x;
     mine[k] = i < tile.count ? work.array(level)[tile.begin + i] : pivot;
