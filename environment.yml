@@ -1,4 +1,5 @@
 # The whole toolchain, with no root. ./lab makes this environment when it finds no CUDA Toolkit.
+# conda-forge has no stb, so CMake takes the installed one or fetches it.
 name: cuda-lab
 channels: [conda-forge, nodefaults]
 dependencies:
@@ -18,7 +19,6 @@ dependencies:
   - cli11
   - nlohmann_json
   - doctest
-  - stb
   - libboost-devel
   - ocl-icd
   - opencl-headers
