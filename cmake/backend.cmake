@@ -14,7 +14,7 @@ endif()
 
 add_library(lab_cuda INTERFACE)
 if(LAB_BACKEND STREQUAL gpu)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
     # 75 is a T4, the oldest that CUDA 13 builds for. "native" would be an error with no GPU.
     if(NOT installed_gpus)
       set(installed_gpus 75)

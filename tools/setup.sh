@@ -59,6 +59,7 @@ use_conda() {
   fi
   export CONDA_PREFIX=$conda_prefix PATH=$conda_prefix/bin:$PATH
   export CMAKE_PREFIX_PATH=$conda_prefix${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  export CUDAARCHS=${CUDAARCHS:-} # if it is unset, conda fills it with a dozen architectures
   set +eu # what `conda activate` would run, which was not written for strict shells
   for script in "$conda_prefix"/etc/conda/activate.d/*.sh; do
     # shellcheck disable=SC1090

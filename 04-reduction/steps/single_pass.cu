@@ -43,10 +43,12 @@ __global__ void __launch_bounds__(most_threads)
 
 }  // namespace
 
-// More blocks than run at once, so that a multiprocessor which is ahead takes on more of them.
 void sum_single_pass(const Job& job) {
-  const unsigned blocks =
-      std::clamp<std::size_t>(tile_count(job.n, job.threads), 1, job.block_limit);
-  sum_all<<<blocks, job.threads>>>(job.x, job.n, job.sum);
+  // Large blocks would leave some multiprocessors with no part of a small input.
+  constexpr std::size_t small_input = 1 << 21;
+  const unsigned threads = job.n < small_input ? std::min(job.threads, 256U) : job.threads;
+  // More blocks than run at once, so that a multiprocessor which is ahead takes on more of them.
+  const unsigned blocks = std::clamp<std::size_t>(tile_count(job.n, threads), 1, job.block_limit);
+  sum_all<<<blocks, threads>>>(job.x, job.n, job.sum);
   CUDA_CHECK(cudaGetLastError());
 }

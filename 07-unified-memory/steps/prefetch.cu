@@ -4,17 +4,17 @@
 
 namespace {
 
-// The advice says where the pages belong from now on, and the prefetch takes them there.
-void move(void* managed, std::size_t bytes, int device) {
+// CUDA 13 names a place with a struct, and CUDA 12 with a device's number.
 #if CUDART_VERSION >= 13000
-  const cudaMemLocation there{
-      device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
-  CUDA_CHECK(cudaMemAdvise(managed, bytes, cudaMemAdviseSetPreferredLocation, there));
-  CUDA_CHECK(cudaMemPrefetchAsync(managed, bytes, there, 0));
+cudaMemLocation place(int device) {
+  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+}
 #else
-  CUDA_CHECK(cudaMemAdvise(managed, bytes, cudaMemAdviseSetPreferredLocation, device));
-  CUDA_CHECK(cudaMemPrefetchAsync(managed, bytes, device));
+int place(int device) { return device; }
 #endif
+
+void move(void* managed, std::size_t bytes, int device) {
+  CUDA_CHECK(cudaMemPrefetchAsync(managed, bytes, place(device), 0));  // no flags, default stream
 }
 
 }  // namespace
@@ -27,6 +27,8 @@ Route prefetch_route(std::size_t bytes) {
 
   int device = 0;
   CUDA_CHECK(cudaGetDevice(&device));
+  // Advice says where the pages belong. Give it once: changing it takes half as long as a move.
+  CUDA_CHECK(cudaMemAdvise(route.device, bytes, cudaMemAdviseSetPreferredLocation, place(device)));
   const Route plain = route;
   route.to_device = [=] { move(plain.device, bytes, device); };
   route.to_host = [=] {

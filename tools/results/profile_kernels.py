@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from runs import JULIA, RESULTS, card_name, named
+from runs import RESULTS, card_name, named
 
 OF_PEAK = "avg.pct_of_peak_sustained_elapsed"
 METRICS = {
@@ -28,7 +28,12 @@ PROFILES = [
     ("02-curand --n 2^28", "^draw$", "stored-state stateless"),
     ("03-monte-carlo --n 2^28", "^sample$", "per-thread fused"),
     ("04-reduction --n 2^28", "block_sums|sum_all", "shared-tree - shuffle - single-pass exact"),
-    (f"05-julia {JULIA} --output /dev/null", "^count$", "block-per-pixel tiles unrolled"),
+    # Small enough for each step to be one launch.
+    (
+        "05-julia --width 3072 --height 3072 --samples 1 --output /dev/null",
+        "^count$",
+        "block-per-pixel tiles unrolled",
+    ),
     (
         "06-quicksort-cdp --n 2^26 --step multi-pivot",
         "choose_pivots|count_buckets|scatter|sort_leaves",
