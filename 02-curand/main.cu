@@ -43,8 +43,9 @@ void measure(lab::Lesson& lesson, const Step& step, const Request& request) {
                    .check = [&] { return check(step, request); },
                    .bytes = static_cast<double>(request.n * sizeof(float)),
                    .against = {"xorwow", "mrg32k3a", "mtgp32", "philox", "sobol"}};
-  if (source.seed)
+  if (source.seed) {
     trial.phases = {{.name = "seeding", .run = source.seed, .clock = lab::Clock::wall}};
+  }
   lesson.measure(step, trial);
 }
 

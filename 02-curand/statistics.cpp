@@ -109,8 +109,9 @@ lab::Verdict check_statistics(const float* values, std::size_t n, Distribution d
     const std::scoped_lock lock(mutex);
     tally.add(part);
   });
-  if (tally.out_of_range > 0)
+  if (tally.out_of_range > 0) {
     return lab::wrong(std::to_string(tally.out_of_range) + " values are out of range");
+  }
 
   lab::Verdict verdict;
   verdict.fields = {{"binned", std::reduce(tally.bins.begin(), tally.bins.end())},

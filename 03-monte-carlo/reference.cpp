@@ -24,8 +24,9 @@ double peak(const Problem& problem) {
     double largest = 0;
     for (int point = 0; point < 5 * 5 * 5 * 5; ++point) {
       std::array<double, most_dimensions> u{};
-      for (int axis = 0, rest = point; axis < most_dimensions; ++axis, rest /= 5)
+      for (int axis = 0, rest = point; axis < most_dimensions; ++axis, rest /= 5) {
         u[axis] = rest % 5 / 4.0;
+      }
       largest = std::max(largest, std::abs(f(u.data())));
     }
     return largest;
@@ -37,8 +38,9 @@ double area_beyond(double angle, double freedom) {
   constexpr int strips = 2000;
   const double width = (std::numbers::pi / 2 - angle) / strips;
   double area = 0;
-  for (int i = 0; i < strips; ++i)
+  for (int i = 0; i < strips; ++i) {
     area += std::pow(std::cos(angle + (i + 0.5) * width), freedom - 1);
+  }
   return area * width;
 }
 

@@ -23,8 +23,9 @@ inline ValueAt data_named(const std::string& name, std::size_t n, std::uint64_t 
   if (name == "ones") return [](std::size_t) { return 1.0f; };
   if (name == "uniform") return [=](std::size_t i) { return lab::random_float(seed, i); };
   // From the subnormals up to 2^80, which leaves room for the sum.
-  if (name == "wide")
+  if (name == "wide") {
     return [=](std::size_t i) { return any_float(lab::random_bits(seed, i), 0, 207); };
+  }
   if (name == "integers") {
     return [=](std::size_t i) { return static_cast<float>(lab::random_bits(seed, i) % 16) - 7; };
   }

@@ -58,7 +58,7 @@ void measure_steps(lab::Lesson& lesson, const View& view) {
 }
 
 void story(lab::Lesson& lesson) {
-  Wish wish{.width = lab::suited(1920, 960), .height = lab::suited(1080, 540)};
+  Wish wish{.width = lab::suited(3840, 960), .height = lab::suited(2160, 540)};
   std::string palette = "dusk";
   std::string output = "julia.png";
   lesson.options.count("--width", wish.width, 1, longest_side, "in pixels");

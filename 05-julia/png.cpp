@@ -17,8 +17,9 @@ void write_png(lab::OutputFile& file, const View& view, const std::vector<unsign
   std::string png;
   const auto width = static_cast<int>(view.frame.width);
   const auto height = static_cast<int>(view.frame.height);
-  if (stbi_write_png_to_func(keep, &png, width, height, 3, rgb.data(), 3 * width) == 0)
+  if (stbi_write_png_to_func(keep, &png, width, height, 3, rgb.data(), 3 * width) == 0) {
     throw std::bad_alloc();
+  }
   file.write(png);
   file.commit();
 }

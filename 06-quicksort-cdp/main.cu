@@ -36,10 +36,12 @@ const Step<Key> steps[] = {
 
 template <class Key>
 lab::Verdict check(const Key* keys, const std::vector<Key>& reference, Status status) {
-  if (status == Status::launch_failed)
+  if (status == Status::launch_failed) {
     return lab::wrong("gave up: a launch from the device failed; raise --pool");
-  if (status == Status::too_deep)
+  }
+  if (status == Status::too_deep) {
     return lab::wrong("gave up: the pivots were too poor to finish in 24 levels");
+  }
   return lab::compare(keys, reference.size(), [&](std::size_t i) { return reference[i]; });
 }
 
@@ -113,8 +115,9 @@ void story(lab::Lesson& lesson) {
   // The device holds the input, the keys and the scratch. The host's sort needs a second array.
   const std::size_t bytes = n * (type == "u32" ? 4 : 8);
   lesson.start({n, "keys", bytes / 2 * 7, 2 * bytes});
-  if (lesson.options.given("--pool"))
+  if (lesson.options.given("--pool")) {
     CUDA_CHECK(cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, pool));
+  }
 
   const auto measure = type == "u32" ? measure_all<std::uint32_t> : measure_all<std::uint64_t>;
   measure(lesson, n, distribution, pivots == "worst" ? Pivots::worst : Pivots::sampled);

@@ -66,8 +66,9 @@ void story(lab::Lesson& lesson) {
                         : format_name == "decimals" ? Format::decimals
                                                     : Format::integers;
   const bool from_file = lesson.options.given("--input");
-  if (from_file && lesson.options.given("--n"))
+  if (from_file && lesson.options.given("--n")) {
     throw lab::BadInput("--n cannot go with --input, which has a size of its own");
+  }
 
   const Step* job = nullptr;
   std::optional<lab::OutputFile> file;

@@ -10,7 +10,8 @@ function(lab_exercises)
     target_link_libraries(${exercise}-check PUBLIC lab_exercise_main)
 
     lab_answer(${exercise} ${exercise} exercises/${name}.cu EXCLUDE_FROM_ALL)
-    target_compile_options(${exercise} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-unused-parameter>)
+    target_compile_options(${exercise} PRIVATE  # until it is solved
+                           $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-Wno-unused-parameter)
     lab_answer(${exercise}-solution ${exercise} exercises/solutions/${name}.cu)
     lab_test("${PROJECT_NAME}: solution ${name}" ${exercise}-solution --seed 1)
   endforeach()

@@ -139,8 +139,9 @@ void with_opencl(const float* a, const float* b, std::size_t n,
   };
   // 9. The read.
   const auto read = [&](float* c) {
-    if (n > 0)
+    if (n > 0) {
       CL_CHECK(clEnqueueReadBuffer(queue.get(), sums, CL_TRUE, 0, bytes, c, 0, nullptr, nullptr));
+    }
   };
   use({name, (info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0, poison, add,
        read});

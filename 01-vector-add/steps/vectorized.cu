@@ -5,6 +5,8 @@
 
 namespace {
 
+constexpr unsigned largest_block = 1024;  // worth a few tenths of a percent here
+
 // __device__ code is called from kernels, __host__ code from the CPU. This is compiled for both.
 __host__ __device__ float4 operator+(float4 x, float4 y) {
   return {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};
@@ -26,7 +28,7 @@ __global__ void add(const float* a, const float* b, float* c, std::size_t n) {
 void add_vectorized_on(cudaStream_t stream, const float* a, const float* b, float* c,
                        std::size_t n) {
   if (n == 0) return;
-  add<<<lab::ceil_div(lab::ceil_div(n, 4), block_size), block_size, 0, stream>>>(a, b, c, n);
+  add<<<lab::ceil_div(lab::ceil_div(n, 4), largest_block), largest_block, 0, stream>>>(a, b, c, n);
   CUDA_CHECK(cudaGetLastError());
 }
 

@@ -26,11 +26,13 @@ __global__ void draw(float* out, std::size_t n, std::uint64_t seed) {
   for (std::size_t tile = blockIdx.x; tile * tile_size < groups; tile += gridDim.x) {
     const std::size_t first = tile * tile_size + threadIdx.x;
     float4 values[groups_per_thread];
-    for (unsigned k = 0; k < groups_per_thread; ++k)
-      values[k] = four_values<distribution>(seed, first + k * block_size);
     for (unsigned k = 0; k < groups_per_thread; ++k) {
-      if (first + k * block_size < groups)
+      values[k] = four_values<distribution>(seed, first + k * block_size);
+    }
+    for (unsigned k = 0; k < groups_per_thread; ++k) {
+      if (first + k * block_size < groups) {
         reinterpret_cast<float4*>(out)[first + k * block_size] = values[k];
+      }
     }
   }
   if (lab::thread_index() == 0) {

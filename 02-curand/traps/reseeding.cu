@@ -17,8 +17,9 @@ lab::Verdict run() {
   draw<<<1, 32>>>(out.get() + 32);
   CUDA_CHECK(cudaGetLastError());
   int repeats = 0;
-  for (int i = 0; i < 32; ++i)
+  for (int i = 0; i < 32; ++i) {
     repeats += lab::fetch(out.get() + i) == lab::fetch(out.get() + 32 + i);
+  }
   if (repeats == 0) return {};
   return lab::wrong(lab::format("%d of the second launch's 32 values repeat the first's", repeats));
 }

@@ -49,8 +49,9 @@ __global__ void __launch_bounds__(block_size, 1)
     sample(F f, std::uint64_t seed, std::uint64_t first, std::uint64_t last, Sums* partial) {
   Sums sums = partial[lab::thread_index()];
   std::uint64_t group = first / group_size + lab::thread_index();
-  for (; group < last / group_size; group += lab::thread_count())
+  for (; group < last / group_size; group += lab::thread_count()) {
     sums = sums + sample_group(f, seed, group, group_size);
+  }
   if (group == last / group_size) sums = sums + sample_group(f, seed, group, last % group_size);
   partial[lab::thread_index()] = sums;
 }

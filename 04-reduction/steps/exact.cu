@@ -57,8 +57,7 @@ __global__ void __launch_bounds__(threads) sum_all(const float* x, std::size_t n
     sums[band][threadIdx.x] += value;
   };
   for (std::size_t tile = blockIdx.x; tile_exists(n, tile);) {
-    for (auto& band : sums)
-      band[threadIdx.x] = -0.0;  // adding to -0 changes nothing, not even a -0
+    for (auto& band : sums) band[threadIdx.x] = -0.0;  // unlike +0, it keeps a sum of -0s negative
     for (std::size_t done = 0; done < tiles_between_flushes && tile_exists(n, tile);
          ++done, tile += gridDim.x) {
       read_tile(x, n, tile, add_to_band);

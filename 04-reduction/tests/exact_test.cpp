@@ -73,8 +73,9 @@ TEST_CASE("exact equals a 128-bit sum for seeded data in every range and on any 
       return any_float(lab::random_bits(seed, i + 1), lowest, 60);
     };
     __int128 units = 0;
-    for (std::size_t i = 0; i < n; ++i)
+    for (std::size_t i = 0; i < n; ++i) {
       units += static_cast<__int128>(std::ldexp(double{value_at(i)}, 150 - lowest));
+    }
     const float expected = std::ldexp(static_cast<float>(units), lowest - 150);
     CAPTURE(seed);
     CHECK(device_sum(sum_exact, value_at, n, 1 + seed % 3) == expected);
@@ -96,8 +97,9 @@ TEST_CASE("exact flushes its bands in time when one block adds 2^25 values") {
 TEST_CASE("single-pass gives the same bits on every run") {
   const ValueAt value_at = data_named("cancelling", 300'007, 1);
   const float first = device_sum(sum_single_pass, value_at, 300'007, 64);
-  for (int run = 0; run < 5; ++run)
+  for (int run = 0; run < 5; ++run) {
     CHECK(same_bits(device_sum(sum_single_pass, value_at, 300'007, 64), first));
+  }
 }
 
 TEST_CASE("the judge refuses an error past the bound, and calls no vacuous bound right") {

@@ -143,8 +143,9 @@ __global__ void __launch_bounds__(tile_threads) scatter(MultiWay<Key> work, int 
   if (has_bucket) shifts[threadIdx.x] = claimed - begin;
   __syncthreads();
   Key* out = work.array(level + 1);
-  for (unsigned i = threadIdx.x; i < tile.count; i += tile_threads)
+  for (unsigned i = threadIdx.x; i < tile.count; i += tile_threads) {
     out[shifts[staged_bucket[i]] + i] = staged[i];
+  }
 }
 
 // A block for each leaf.

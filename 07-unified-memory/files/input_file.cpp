@@ -20,8 +20,9 @@ InputFile::InputFile(const std::string& path)
 
 std::size_t InputFile::read_some(void* memory, std::size_t bytes) {
   const std::size_t got = std::fread(memory, 1, bytes, file_.get());
-  if (std::ferror(file_.get()) != 0)
+  if (std::ferror(file_.get()) != 0) {
     throw lab::BadInput("cannot read '" + name_ + "': " + std::strerror(errno));
+  }
   return got;
 }
 

@@ -60,8 +60,9 @@ std::string cause(std::string_view word, bool out_of_range, Format format) {
   if (std::ranges::any_of(word, [](unsigned char c) { return c > 127; })) {
     return plain + ": it holds a character outside ASCII, which may be invisible";
   }
-  if (word.find(',') != std::string_view::npos)
+  if (word.find(',') != std::string_view::npos) {
     return plain + ": only white space may part numbers, and a comma may not stand in one";
+  }
   const bool is_decimal = scan<double>(word, nullptr).fault == nullptr;
   return plain + (integers && is_decimal ? "; try --format decimals" : "");
 }

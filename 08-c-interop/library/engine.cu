@@ -13,15 +13,17 @@ constexpr unsigned threads = 256;
 constexpr unsigned most_blocks = 1024;
 
 __global__ void saxpy_kernel(std::size_t n, float a, const float* x, float* y) {
-  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count())
+  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count()) {
     y[i] = fmaf(a, x[i], y[i]);
+  }
 }
 
 __global__ void dot_kernel(std::size_t n, const float* x, const float* y, double* partial) {
   __shared__ double tree[threads];
   double sum = 0;
-  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count())
+  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count()) {
     sum += double{x[i]} * y[i];
+  }
   tree[threadIdx.x] = sum;
   for (unsigned half = threads / 2; half > 0; half /= 2) {
     __syncthreads();

@@ -29,8 +29,9 @@ bool works(vecops_handle* handle, std::uint64_t seed) {
     }
     double dot = -1;
     if (vecops_saxpy(handle, n, 2, x.data(), x.data()) != VECOPS_OK) return false;
-    if (vecops_dot(handle, n, x.data(), x.data(), &dot) != VECOPS_OK || dot != expected)
+    if (vecops_dot(handle, n, x.data(), x.data(), &dot) != VECOPS_OK || dot != expected) {
       return false;
+    }
   }
   return true;
 }

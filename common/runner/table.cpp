@@ -44,8 +44,9 @@ std::string aligned(const std::vector<Line>& lines) {
   for (std::size_t c = 0; c < columns; ++c) {
     const auto filled = [c](const Line& line) { return !line[c].empty(); };
     if (std::none_of(lines.begin() + 1, lines.end(), filled)) continue;
-    for (const Line& line : lines)
+    for (const Line& line : lines) {
       widths[c] = std::max(widths[c], static_cast<int>(line[c].size()));
+    }
   }
   std::string text;
   for (const Line& line : lines) {

@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -46,19 +45,17 @@ class Blocks:
         self.folder = page.parent
         self.results = Results(json.loads((RESULTS / f"{card}.json").read_text()))
 
-    def excerpt(self, file: str, first: str, last: str = "") -> str:
-        """From the line with `first` to the one with `last`, or to its closing brace."""
+    def excerpt(self, file: str, first: str, last: str = "{") -> str:
+        """From the line with `first` to the one with `last`, and on until its braces are closed."""
         lines = (self.folder / file).read_text().splitlines()
         begin = next(i for i, line in enumerate(lines) if first in line)
-        closing = re.match(" *", lines[begin])
-        end = next(
-            i
-            for i in range(begin, len(lines))
-            if (last in lines[i] if last else closing and lines[i].startswith(closing[0] + "}"))
-        )
+        end = next(i for i in range(begin, len(lines)) if last in lines[i])
+        while sum(line.count("{") - line.count("}") for line in lines[begin : end + 1]) > 0:
+            end += 1
         while lines[begin - 1].startswith("template"):
             begin -= 1
-        code = textwrap.dedent("\n".join(lines[begin : end + 1]))
+        indent = " " * (len(lines[begin]) - len(lines[begin].lstrip()))
+        code = "\n".join(line.removeprefix(indent) for line in lines[begin : end + 1])
         return f"```{LANGUAGES.get(Path(file).suffix, 'cpp')}\n{code}\n```"
 
     def output(self) -> str:

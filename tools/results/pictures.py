@@ -23,10 +23,10 @@ TIMES = {
 }
 TILE = "--width 420 --height 280"
 GALLERY = {
-    "julia": "--width 900 --height 360 --zoom 1.9 --max-iter 1500",
+    "julia": "--width 900 --height 450 --zoom 1.65 --max-iter 1500",
     "rabbit": f"{TILE} --c -0.123,0.745 --zoom 1.25 --palette moss",
     "spirals": f"{TILE} --c 0.285,0.01 --zoom 1.3 --palette fire --max-iter 500",
-    "deep": f"{TILE} --center 1.5275031186435346,-0.07591217835228786 --zoom 1e10 --max-iter 3000",
+    "deep": f"{TILE} --center -0.52750311864353,0.07591217835229 --zoom 1e10 --max-iter 3000",
 }
 
 

@@ -48,6 +48,7 @@ RUNS = {
         for name in DISTRIBUTIONS
     },
     "managed": "07-unified-memory --n 2^26 --format integers",
+    "interop-small": "08-c-interop --n 2^10",
     "interop": "08-c-interop --n 2^24 --repeats 21",
 }
 FILE_RUN = "07-unified-memory --input numbers.txt --output sorted.txt --format integers"

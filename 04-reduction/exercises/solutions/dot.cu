@@ -7,8 +7,9 @@ __global__ void dot_kernel(const float* x, const float* y, std::size_t n, float*
   __shared__ float of_warp[threads / 32];
   float sum = 0;
   for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count()) sum += x[i] * y[i];
-  for (unsigned distance = 16; distance > 0; distance /= 2)
+  for (unsigned distance = 16; distance > 0; distance /= 2) {
     sum += __shfl_down_sync(0xffffffff, sum, distance);
+  }
   if (threadIdx.x % 32 == 0) of_warp[threadIdx.x / 32] = sum;
   __syncthreads();
   if (threadIdx.x == 0) {

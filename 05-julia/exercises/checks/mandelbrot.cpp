@@ -22,8 +22,9 @@ lab::Verdict lab::check_answer(Attempt& attempt) {
     const auto [row, column] = std::div(static_cast<int>(i), shape.width);
     const std::complex<double> c(left + column * pixel, top - row * pixel);
     int count = 0;
-    for (std::complex<double> z = 0; count < max_iterations && std::norm(z) <= 4; ++count)
+    for (std::complex<double> z = 0; count < max_iterations && std::norm(z) <= 4; ++count) {
       z = z * z + c;
+    }
     return count;
   });
 }

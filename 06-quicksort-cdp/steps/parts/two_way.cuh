@@ -42,10 +42,12 @@ __global__ void choose_pivot(TwoWay<Key> work, int level) {
       sample_of(work.array(level), range.begin, range.end, threadIdx.x);
   __syncthreads();
   unsigned rank = 0;
-  for (unsigned i = 0; i < samples; ++i)
+  for (unsigned i = 0; i < samples; ++i) {
     rank += drawn[i] < mine || (drawn[i] == mine && i < threadIdx.x);
-  if (rank == pivot_rank(work.pivots, samples, 0, 2))
+  }
+  if (rank == pivot_rank(work.pivots, samples, 0, 2)) {
     work.splits[blockIdx.x] = {mine, range.begin, range.end};
+  }
 }
 
 // A block for each tile. Keys equal to the pivot are not moved at all: they leave a gap.
@@ -89,8 +91,9 @@ __global__ void fill_gap_and_divide(TwoWay<Key> work, int level) {
   const Tile tile = work.own_tile(level);
   const Split<Key> split = work.splits[tile.range_number];
   const unsigned end = min(tile.begin + tile.count, split.right);
-  for (unsigned i = max(tile.begin, split.left) + threadIdx.x; i < end; i += threads)
+  for (unsigned i = max(tile.begin, split.left) + threadIdx.x; i < end; i += threads) {
     work.keys[i] = split.pivot;
+  }
   if (tile.begin == tile.range.begin && threadIdx.x == 0) {
     work.add(level + 1, tile.range.begin, split.left);
     work.add(level + 1, split.right, tile.range.end);
@@ -102,8 +105,9 @@ template <class Key>
 __global__ void sort_leaves(TwoWay<Key> work, int level) {
   __shared__ Key keys[leaf_size];
   const Leaf leaf = work.leaves[blockIdx.x];
-  for (unsigned i = threadIdx.x; i < leaf.count; i += threads)
+  for (unsigned i = threadIdx.x; i < leaf.count; i += threads) {
     keys[i] = work.array(level)[leaf.begin + i];
+  }
   bitonic_sort(keys, leaf.count);
   for (unsigned i = threadIdx.x; i < leaf.count; i += threads) work.keys[leaf.begin + i] = keys[i];
 }

@@ -92,8 +92,9 @@ struct Worklist {
   [[nodiscard]] __device__ Range claim_tiles(int level) const {
     const Range range = ranges(level)[blockIdx.x];
     const unsigned tiles = lab::ceil_div(range.end - range.begin, tile_size);
-    for (unsigned t = threadIdx.x; t < tiles; t += blockDim.x)
+    for (unsigned t = threadIdx.x; t < tiles; t += blockDim.x) {
       owners[range.first_tile + t] = blockIdx.x;
+    }
     return range;
   }
 

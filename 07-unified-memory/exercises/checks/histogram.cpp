@@ -15,8 +15,9 @@ lab::Verdict lab::check_answer(Attempt& attempt) {
   std::array<unsigned, 256> seen{};
   attempt.run([&] {
     counts.reset(histogram(bytes, attempt.n));
-    for (std::size_t i = 0; counts && i < seen.size(); ++i)
+    for (std::size_t i = 0; counts && i < seen.size(); ++i) {
       seen[i] = counts.get()[i];  // before any wait of ours
+    }
   });
   if (!counts) return wrong("expected 256 counts, got a null pointer");
   return compare(seen.data(), seen.size(), [&](std::size_t i) { return expected[i]; });

@@ -2,8 +2,9 @@
 #include "common/thread.cuh"
 
 __global__ void count_bytes(const unsigned char* bytes, std::size_t n, unsigned* counts) {
-  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count())
+  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count()) {
     atomicAdd(&counts[bytes[i]], 1);
+  }
 }
 
 unsigned* histogram(const unsigned char* bytes, std::size_t n) {

@@ -3,8 +3,9 @@
 #include "common/thread.cuh"
 
 __global__ void clamp_kernel(float* x, std::size_t n, float low, float high) {
-  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count())
+  for (std::size_t i = lab::thread_index(); i < n; i += lab::thread_count()) {
     x[i] = fminf(fmaxf(x[i], low), high);
+  }
 }
 
 extern "C" int clamp_floats(float* x, std::size_t n, float low, float high) {

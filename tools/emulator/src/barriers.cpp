@@ -88,8 +88,9 @@ void complete_if_full(const Thread& waiter) {
     same &= lanes[lane].mask == waiter.mask && lanes[lane].collective == waiter.collective;
   });
   if (!same) return;
-  if (waiter.collective == Collective::sync && settings().checking)
+  if (waiter.collective == Collective::sync && settings().checking) {
     races::sync_warp(number, members);
+  }
   warp.waiting &= ~members;
   for_each_lane(members, [&](int lane) {
     lanes[lane].result = result_for(lanes[lane], lanes, members);

@@ -102,8 +102,9 @@ void launch(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
   using namespace emulator;
   const Call call;
-  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize)
+  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) {
     return cudaSuccess;  // the rest are hints
+  }
   if (static_cast<std::size_t>(value) > most_shared_bytes) return fail(cudaErrorInvalidValue);
   forever<Launches>().raised_limits[func] = value;
   return cudaSuccess;

@@ -95,8 +95,9 @@ std::size_t free_bytes() { return settings().memory_bytes - memory().used; }
 
 Region* region_near(const void* address) {
   const auto found = memory().regions.upper_bound(static_cast<const char*>(address));
-  if (found == memory().regions.end() || address < found->second.begin - guard_bytes)
+  if (found == memory().regions.end() || address < found->second.begin - guard_bytes) {
     return nullptr;
+  }
   return &found->second;
 }
 

@@ -27,8 +27,9 @@ void reset_shared_memory() {
   Region& dynamic = dynamic_region();
   dynamic.size = used_by_block;
   std::memset(dynamic.begin, poison_byte, dynamic.size);
-  for (Region* region : forever<AtFileScope>())
+  for (Region* region : forever<AtFileScope>()) {
     std::memset(region->begin, poison_byte, region->size);
+  }
 }
 
 void* dynamic_shared_memory() {

@@ -65,8 +65,9 @@ __global__ void last_block_adds(int* parts, int* total, bool fence_first) {
   }
   __syncthreads();
   if (!is_last) return;
-  for (unsigned b = 0; b < gridDim.x; ++b)
+  for (unsigned b = 0; b < gridDim.x; ++b) {
     atomicAdd(total, __ldcg(&parts[b * blockDim.x + threadIdx.x]));
+  }
 }
 
 __global__ void count_under_a_lock(int* lock, volatile int* count) {
