@@ -10,8 +10,9 @@ function(lab_exercises)
     target_link_libraries(${exercise}-check PUBLIC lab_exercise_main)
 
     lab_answer(${exercise} ${exercise} exercises/${name}.cu EXCLUDE_FROM_ALL)
-    target_compile_options(${exercise} PRIVATE  # until it is solved
-                           $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-Wno-unused-parameter)
+    # Until it is solved, its parameters and constants are unused.
+    target_compile_options(${exercise} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-unused-parameter>
+      "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-unused-parameter;-diag-suppress=177>")
     lab_answer(${exercise}-solution ${exercise} exercises/solutions/${name}.cu)
     lab_test("${PROJECT_NAME}: solution ${name}" ${exercise}-solution --seed 1)
   endforeach()
