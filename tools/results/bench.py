@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from file_sort import compare_with_sort
-from runs import BARS, RESULTS, RUNS, Results, card_name
+from runs import BARS, LESSONS, RESULTS, RUNS, Results, card_name
 
 
 def run(programs: Path, command: str) -> str:
@@ -38,17 +38,14 @@ def save(name: str, text: str) -> None:
 
 
 def main(programs: Path) -> int:
-    tables = [
-        run(programs, lesson)
-        for lesson in sorted({command.split()[0] for command in RUNS.values()})
-    ]
+    tables = [run(programs, lesson) for lesson in LESSONS]
     reports = [json.loads(run(programs, f"{command} --json")) for command in RUNS.values()]
     reports.append(compare_with_sort(programs))
     results = Results(reports)
-    save(f"{card_name(results.device)}.txt", "\n".join(tables))
-    save(
-        f"{card_name(results.device)}.json", "[\n" + ",\n".join(map(json.dumps, reports)) + "\n]\n"
-    )
+    card = card_name(results.device)
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    save(f"{card}.txt", "\n".join(tables))
+    save(f"{card}.json", "[\n" + ",\n".join(map(json.dumps, reports)) + "\n]\n")
 
     for bar in BARS:
         verdict = "holds " if bar.holds(results) else "MISSED"

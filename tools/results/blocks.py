@@ -1,12 +1,11 @@
 """The generated parts of the write-ups: `<!-- name arguments -->` calls the method `name`."""
 
 import csv
-import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from runs import BARS, DISTRIBUTIONS, RESULTS, ROOT, RUNS, Report, Results
+from runs import BARS, DISTRIBUTIONS, LESSONS, RESULTS, RUNS, Report, Results
 
 LANGUAGES = {".c": "c", ".h": "c", ".sh": "sh", ".py": "python"}
 
@@ -40,10 +39,10 @@ def figure(value: float) -> str:
 
 
 class Blocks:
-    def __init__(self, card: str, page: Path) -> None:
+    def __init__(self, card: str, results: Results, page: Path) -> None:
         self.card = card
         self.folder = page.parent
-        self.results = Results(json.loads((RESULTS / f"{card}.json").read_text()))
+        self.results = results
 
     def excerpt(self, file: str, first: str, last: str = "{") -> str:
         """From the line with `first` to the one with `last`, and on until its braces are closed."""
@@ -168,12 +167,10 @@ class Blocks:
 
     def headlines(self) -> str:
         rows = []
-        for lesson, (idea, run, step, over, name) in zip(
-            sorted(ROOT.glob("[0-9][0-9]-*")), HEADLINES
-        ):
+        for lesson, (idea, run, step, over, name) in zip(LESSONS, HEADLINES):
             rows.append(
                 [
-                    f"[{lesson.name}]({lesson.name}/README.md)",
+                    f"[{lesson}]({lesson}/README.md)",
                     idea,
                     f"`{step}`: {figure(self.results.speedup(run, step, over))} × {name}",
                 ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
+from blocks import figure
 from runs import ROOT, SAMPLE_POWERS, Results
 
 FOLDER = ROOT / "docs/pictures"
@@ -42,7 +43,7 @@ def plot_times(results: Results, lesson: str, run: str) -> None:
     _, axes = plt.subplots(figsize=(7.5, 0.8 + 0.3 * len(steps)))
     names = [step["name"] + (" (peer)" if step["peer"] else "") for step in steps]
     bars = axes.barh(names, times, color=[PEERS if step["peer"] else OURS for step in steps])
-    axes.bar_label(bars, [f"{ms:.0f}" if ms >= 100 else f"{ms:#.3g}" for ms in times], padding=3)
+    axes.bar_label(bars, [figure(ms) for ms in times], padding=3)
     is_wide = max(times) > 20 * min(times)
     axes.set(
         xscale="log" if is_wide else "linear", xlabel="ms" + (", logarithmic" if is_wide else "")

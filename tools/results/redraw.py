@@ -13,9 +13,7 @@ from runs import RESULTS, ROOT, Results
 GENERATED = re.compile(r"^<!-- (.+?) -->\n.*?^<!-- end -->$", re.M | re.S)
 
 
-def regenerated(page: Path, card: str) -> str:
-    blocks = Blocks(card, page)
-
+def regenerated(page: Path, blocks: Blocks) -> str:
     def fill(match: re.Match[str]) -> str:
         name, *arguments = shlex.split(match[1])
         try:
@@ -55,17 +53,15 @@ def main() -> int:
         help="draw the pictures too, with the programs in BIN",
     )
     options = parser.parse_args()
+    results = Results(json.loads((RESULTS / f"{options.card}.json").read_text()))
     if options.pictures:
         from pictures import draw_all  # only this needs matplotlib
 
-        draw_all(
-            Results(json.loads((RESULTS / f"{options.card}.json").read_text())),
-            options.pictures.resolve(),
-        )
+        draw_all(results, options.pictures.resolve())
 
     faults = []
     for page in [*ROOT.glob("*.md"), *ROOT.glob("*/*.md")]:
-        fresh = regenerated(page, options.card)
+        fresh = regenerated(page, Blocks(options.card, results, page))
         if not options.check:
             page.write_text(fresh)
         elif fresh != page.read_text():

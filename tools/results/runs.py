@@ -12,6 +12,7 @@ Report = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "docs/results"
+LESSONS = sorted(folder.name for folder in ROOT.glob("[0-9][0-9]-*"))
 
 DISTRIBUTIONS = ["uniform", "gaussian", "zero", "bucket", "staggered", "sorted", "reversed", "few"]
 SAMPLE_POWERS = range(8, 31, 2)
