@@ -67,7 +67,8 @@ int main(int argc, char** argv) {
       .step_count = sizeof steps / sizeof *steps,
       .full_n = 1 << 22,
       .small_n = 1 << 18,
-      .bytes_per_item = 4 * sizeof(float), /* two steps keep two arrays each */
+      .device_bytes_per_item = 6 * sizeof(float), /* the three steps hold two arrays each */
+      .host_bytes_per_item = 2 * sizeof(float),
       .open = open_job,
       .prepare = prepare,
       .check = check,

@@ -22,7 +22,7 @@ void tell(const lab_lesson& c, void* job, lab::Lesson& lesson) {
   std::uint64_t n = lab::suited(c.full_n, c.small_n);
   lesson.options.count("--n", n, 0, lab::largest_n, "elements");
   lesson.parse(steps);
-  lesson.start({n, "elements", n * c.bytes_per_item, n * c.bytes_per_item});
+  lesson.start({n, "elements", n * c.device_bytes_per_item, n * c.host_bytes_per_item});
 
   const std::unique_ptr<void, void (*)(void*)> closer(job, c.close);
   throw_if(c.open(job, n, lesson.seed));
@@ -30,14 +30,17 @@ void tell(const lab_lesson& c, void* job, lab::Lesson& lesson) {
     const char* fault = c.check(job);
     return fault == nullptr ? lab::Verdict{} : lab::wrong(fault);
   };
+  std::vector<lab::Entry> entries;
   for (std::size_t i = 0; i < c.step_count; ++i) {
     if (!lesson.begin(steps[i])) continue;
-    lesson.measure(steps[i], {.prepare = [&] { c.prepare(job); },
-                              .run = [&] { throw_if(c.steps[i].run(job)); },
-                              .check = check,
-                              .clock = lab::Clock::wall,
-                              .against = peers});
+    entries.push_back({steps[i],
+                       {.prepare = [&] { c.prepare(job); },
+                        .run = [&, i] { throw_if(c.steps[i].run(job)); },
+                        .check = check,
+                        .clock = lab::Clock::wall,
+                        .against = peers}});
   }
+  lesson.measure_in_turns(entries);
 }
 
 }  // namespace

@@ -22,9 +22,10 @@ struct lab_lesson {
   const char* summary;
   const struct lab_step* steps;
   size_t step_count;
-  uint64_t full_n;       /* the default size on a GPU */
-  uint64_t small_n;      /* and on anything slower */
-  size_t bytes_per_item; /* the most that is needed on either side */
+  uint64_t full_n;  /* the default size on a GPU */
+  uint64_t small_n; /* and on anything slower */
+  size_t device_bytes_per_item;
+  size_t host_bytes_per_item;
   const char* (*open)(void* job, size_t n, uint64_t seed);
   void (*prepare)(void* job);
   const char* (*check)(void* job);

@@ -101,16 +101,42 @@ void Lesson::record(const Step& step, const Verdict& verdict) {
   report_.rows.push_back({.name = step.name, .peer = step.role == Role::peer, .verdict = verdict});
 }
 
-void Lesson::measure(const Step& step, const Trial& trial) {
-  run_and_wait(trial);
-  record(step, trial.check());
-  Row& row = report_.rows.back();
-  row.against = trial.against;
-  const auto to_be_timed = [&] { return repeats_ != 0U && row.verdict.outcome != Outcome::wrong; };
-  if (to_be_timed()) time(trial, row);
+void Lesson::measure(const Step& step, const Trial& trial) { measure_in_turns({{step, trial}}); }
+
+void Lesson::measure_in_turns(const std::vector<Entry>& entries) {
+  std::vector<Contestant> contestants;
+  for (const auto& [step, trial] : entries) {
+    run_and_wait(trial);
+    record(step, trial.check());
+    if (!to_be_timed(report_.rows.back())) continue;
+    contestants.push_back(
+        {trial.prepare, trial.own_clock ? trial.own_clock : timed(trial.run, trial.clock)});
+  }
+  std::vector<Timing> timings;
+  if (!contestants.empty()) timings = time_in_turns(contestants, repeats_);
+
+  auto timing = timings.begin();
+  std::size_t next_row = report_.rows.size() - entries.size();
+  for (const auto& [step, trial] : entries) {
+    Row& row = report_.rows[next_row++];
+    row.against = trial.against;
+    if (to_be_timed(row)) {
+      if (entries.size() > 1) run_and_wait(trial);  // the others may have written over its result
+      row.verdict = trial.check();
+      add_timing(trial, *timing++, row);
+    }
+    time_phases(trial, row);
+  }
+}
+
+bool Lesson::to_be_timed(const Row& row) const {
+  return repeats_ != 0U && row.verdict.outcome != Outcome::wrong;
+}
+
+void Lesson::time_phases(const Trial& trial, Row& row) const {
   for (const Phase& phase : trial.phases) {
     Field& field = row.verdict.fields.emplace_back(Field{std::string(phase.name) + "_ms", {}});
-    if (!to_be_timed()) continue;
+    if (!to_be_timed(row)) continue;
     const double ms = time_repeats(phase.prepare, timed(phase.run, phase.clock), repeats_).ms;
     field.value = ms;
     row.verdict.note +=
@@ -118,10 +144,7 @@ void Lesson::measure(const Step& step, const Trial& trial) {
   }
 }
 
-void Lesson::time(const Trial& trial, Row& row) const {
-  const Stopwatch timed_run = trial.own_clock ? trial.own_clock : timed(trial.run, trial.clock);
-  const Timing timing = time_repeats(trial.prepare, timed_run, repeats_);
-  row.verdict = trial.check();
+void Lesson::add_timing(const Trial& trial, const Timing& timing, Row& row) const {
   if (row.verdict.outcome == Outcome::wrong) return;
   row.timing = timing;
   if (timing.ms <= 0) return;

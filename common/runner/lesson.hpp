@@ -55,6 +55,11 @@ struct Trial {
   std::function<double()> items{};  // how many were done, where that is not n
 };
 
+struct Entry {
+  Step step;
+  Trial trial;
+};
+
 class Lesson {
  public:
   Lesson(const char* name, const char* summary, std::vector<std::string> arguments);
@@ -81,6 +86,8 @@ class Lesson {
   void skip(const Step& step, const std::string& reason);
   // Runs and checks; then, if the result was not wrong, times it and checks again.
   void measure(const Step& step, const Trial& trial);
+  // The same for steps that can be ready all at once. Their timed runs alternate.
+  void measure_in_turns(const std::vector<Entry>& entries);
   void record(const Step& step, const Verdict& verdict);
 
   // Does work that happens once, and reports its wall time in the field `<name>_ms`.
@@ -99,7 +106,9 @@ class Lesson {
   void read_command_line();
   void list() const;
   void add_time(const std::string& name, std::optional<double> ms);
-  void time(const Trial& trial, Row& row) const;
+  [[nodiscard]] bool to_be_timed(const Row& row) const;
+  void add_timing(const Trial& trial, const Timing& timing, Row& row) const;
+  void time_phases(const Trial& trial, Row& row) const;
 
   Report report_;
   std::vector<Step> steps_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <vector>
 
 namespace lab {
 
@@ -35,5 +36,14 @@ Stopwatch timed(const Action& run, Clock clock);
 // a third of a second.
 Timing time_repeats(const Action& prepare, const Stopwatch& timed_run,
                     std::optional<std::uint64_t> repeats);
+
+struct Contestant {
+  Action prepare;
+  Stopwatch timed_run;
+};
+
+// The same for several, which take turns, so that a machine whose speed drifts treats all alike.
+std::vector<Timing> time_in_turns(const std::vector<Contestant>& contestants,
+                                  std::optional<std::uint64_t> repeats);
 
 }  // namespace lab

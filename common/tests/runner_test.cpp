@@ -1,4 +1,5 @@
 #include <cmath>
+#include <memory>
 
 #include "common/runner/lesson.hpp"
 #include "common/runner/text.hpp"
@@ -56,5 +57,42 @@ TEST_CASE("a wrong step is not timed and ends the run with status 1") {
   lesson.measure(steps[0], {.run = [&] { ++runs; }, .check = [] { return lab::wrong("no"); }});
   CHECK(runs == 1);
   CHECK_FALSE(lesson.ms("broken"));
+  CHECK(lesson.finish() == 1);
+}
+
+TEST_CASE("contestants take turns and each gets the median of its own times") {
+  lab::need_device();
+  std::string order;
+  double drift = 0;
+  const auto contestant = [&](char name, double ms) {
+    return lab::Contestant{[&order] { order += '.'; },
+                           [&, name, ms] {
+                             order += name;
+                             return ms + drift++;
+                           }};
+  };
+  const auto timings = lab::time_in_turns({contestant('a', 100), contestant('b', 200)}, 3);
+  CHECK(order == ".a.b.a.b.a.b");
+  CHECK(timings.at(0).ms == 102);
+  CHECK(timings.at(1).ms == 203);
+}
+
+TEST_CASE("among steps in turns only those that stay right keep a time") {
+  lab::need_device();
+  const std::vector<lab::Step> steps{{"broken", ""}, {"wears-out", ""}, {"sound", ""}};
+  lab::Lesson lesson("test", "", {"--repeats", "3"});
+  lesson.parse(steps);
+  lesson.start({1, "items"});
+  bool right = false;  // the one output that all of them write
+  const auto entry = [&](const lab::Step& step, int good_runs) {
+    const auto left = std::make_shared<int>(good_runs);
+    return lab::Entry{step,
+                      {.run = [&right, left] { right = (*left)-- > 0; },
+                       .check = [&] { return right ? lab::Verdict{} : lab::wrong("no"); }}};
+  };
+  lesson.measure_in_turns({entry(steps[0], 0), entry(steps[1], 2), entry(steps[2], 100)});
+  CHECK_FALSE(lesson.ms("broken"));
+  CHECK_FALSE(lesson.ms("wears-out"));
+  CHECK(lesson.ms("sound").has_value() == !lab::emulated());
   CHECK(lesson.finish() == 1);
 }

@@ -50,7 +50,7 @@ RUNS = {
     },
     "managed": "07-unified-memory --n 2^26 --format integers",
     "interop-small": "08-c-interop --n 2^10",
-    "interop": "08-c-interop --n 2^24 --repeats 21",
+    "interop": "08-c-interop --n 2^24 --repeats 51",
 }
 FILE_RUN = "07-unified-memory --input numbers.txt --output sorted.txt --format integers"
 
