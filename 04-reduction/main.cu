@@ -76,12 +76,16 @@ void story(lab::Lesson& lesson) {
   const auto x = lab::device_array<float>(n, value_at);
   const auto sum = lab::device_array<float>(1);
   const auto scratch = lab::device_array<char>(scratch_bytes);
-  const Job job{x.get(),
-                n,
-                sum.get(),
-                scratch.get(),
-                static_cast<unsigned>(threads),
-                static_cast<unsigned>(blocks)};
+  const auto mailboxes =
+      lab::device_array<Letter>(most_blocks, [](std::size_t) { return Letter{0}; });
+  const Job job{.x = x.get(),
+                .n = n,
+                .sum = sum.get(),
+                .scratch = scratch.get(),
+                .mailboxes = mailboxes.get(),
+                .threads = static_cast<unsigned>(threads),
+                .threads_were_chosen = lesson.options.given("--threads"),
+                .block_limit = static_cast<unsigned>(blocks)};
 
   for (const Step& step : steps) {
     if (!lesson.begin(step)) continue;

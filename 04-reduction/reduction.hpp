@@ -10,13 +10,17 @@ constexpr unsigned most_threads = 1024;
 constexpr unsigned most_blocks = 4096;
 constexpr std::size_t scratch_bytes = std::size_t{most_blocks} * most_threads * sizeof(float);
 
+using Letter = unsigned long long;  // how a block of `single-pass` hands in its sum
+
 // All the pointers are as cudaMalloc gave them.
 struct Job {
   const float* x;
   std::size_t n;
   float* sum;
-  void* scratch;     // scratch_bytes, holding anything
-  unsigned threads;  // in a block: a multiple of 32
+  void* scratch;             // scratch_bytes, holding anything
+  Letter* mailboxes;         // most_blocks of them, all 0 between runs
+  unsigned threads;          // in a block: a multiple of 32
+  bool threads_were_chosen;  // by the user
   unsigned block_limit;
 
   // For a grid-stride loop.

@@ -20,6 +20,6 @@ __device__ T block_sum(T value) {
   value = warp_sum(value);
   if (threadIdx.x % warp_size == 0) of_warp[threadIdx.x / warp_size] = value;
   __syncthreads();
-  if (threadIdx.x >= warp_size) return 0;
+  // Only the first warp has anything to add, but sending the others away costs more than it saves.
   return warp_sum(threadIdx.x < blockDim.x / warp_size ? of_warp[threadIdx.x] : T{0});
 }

@@ -10,34 +10,37 @@ namespace {
 
 // A sum travels inside the atomic, so it needs no fence. It is stored with its bits flipped, which
 // leaves 0 free to mean "empty": no sum of floats has every bit set.
-__device__ unsigned long long mailboxes[most_blocks];
+constexpr Letter empty = 0;
+__device__ Letter sealed(double sum) { return ~__double_as_longlong(sum); }
+__device__ double opened(Letter letter) { return __longlong_as_double(~letter); }
 
-__device__ void post(unsigned block, double sum) {
-  atomicExch(&mailboxes[block], ~__double_as_longlong(sum));
-}
-
-// Waiting for another block is safe only because no other block waits: whatever order they start
-// in, they all end. It leaves the mailbox empty for the next launch.
-__device__ double collect(unsigned block) {
-  unsigned long long letter = 0;
-  while (letter == 0) letter = atomicExch(&mailboxes[block], 0);
-  return __longlong_as_double(~letter);
+// This thread's share of the blocks' sums. Waiting for them is safe only because no other block
+// waits: whatever order they start in, they all end. It leaves the mailboxes empty again.
+__device__ double collect(Letter* mailboxes) {
+  double sum = 0;
+  for (unsigned first = 0; first < gridDim.x; first += blockDim.x) {
+    const unsigned block = first + threadIdx.x;
+    Letter letter = block < gridDim.x ? empty : sealed(0);
+    do {  // a warp waits as one, since lanes that left the loop apart would be slow to meet again
+      if (letter == empty) letter = atomicExch(&mailboxes[block], empty);
+    } while (__any_sync(whole_warp, letter == empty));
+    sum += opened(letter);
+  }
+  return sum;
 }
 
 __global__ void __launch_bounds__(most_threads)
-    sum_all(const float* x, std::size_t n, float* result) {
+    sum_all(const float* x, std::size_t n, Letter* mailboxes, float* result) {
   double sum = 0;
   for (std::size_t tile = blockIdx.x; tile_exists(n, tile); tile += gridDim.x) {
     read_tile(x, n, tile, [&](float value) { sum += value; });
   }
   sum = block_sum(sum);
-  if (threadIdx.x == 0) post(blockIdx.x, sum);
+  if (threadIdx.x == 0) atomicExch(&mailboxes[blockIdx.x], sealed(sum));
   if (blockIdx.x != gridDim.x - 1) return;
 
-  sum = 0;
-  for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) sum += collect(block);
   __syncthreads();
-  sum = block_sum(sum);
+  sum = block_sum(collect(mailboxes));
   if (threadIdx.x == 0) *result = static_cast<float>(sum);
 }
 
@@ -46,9 +49,9 @@ __global__ void __launch_bounds__(most_threads)
 void sum_single_pass(const Job& job) {
   // Large blocks would leave some multiprocessors with no part of a small input.
   constexpr std::size_t small_input = 1 << 21;
-  const unsigned threads = job.n < small_input ? std::min(job.threads, 256U) : job.threads;
+  const unsigned threads = job.n < small_input && !job.threads_were_chosen ? 256 : job.threads;
   // More blocks than run at once, so that a multiprocessor which is ahead takes on more of them.
   const unsigned blocks = std::clamp<std::size_t>(tile_count(job.n, threads), 1, job.block_limit);
-  sum_all<<<blocks, threads>>>(job.x, job.n, job.sum);
+  sum_all<<<blocks, threads>>>(job.x, job.n, job.mailboxes, job.sum);
   CUDA_CHECK(cudaGetLastError());
 }

@@ -12,7 +12,10 @@ float device_sum(void (*step)(const Job&), const ValueAt& value_at, std::size_t 
   lab::need_device();
   const auto x = lab::device_array<float>(n, value_at);
   const auto sum = lab::device_array<float>(1);
-  step({x.get(), n, sum.get(), nullptr, 256, blocks});
+  const auto empty = [](std::size_t) { return Letter{0}; };
+  const auto mailboxes = lab::device_array<Letter>(blocks, empty);
+  step({x.get(), n, sum.get(), nullptr, mailboxes.get(), 256, true, blocks});
+  lab::require_right(lab::compare(mailboxes.get(), blocks, empty));  // ready for the next run
   return lab::fetch(sum.get());
 }
 

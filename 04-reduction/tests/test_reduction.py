@@ -26,6 +26,10 @@ class Reduction(LessonTest):
         for threads in [32, 96, 768, 1024]:
             self.require_all(1000, "--n", 1000, "--data", "ones", "--threads", threads)
 
+    def test_more_blocks_than_the_last_has_threads(self):
+        n = 32 * 16 * 70 + 5  # 71 tiles: the collector's third round is partly filled
+        self.require_all(n, "--n", n, "--data", "ones", "--threads", 32, steps=["single-pass"])
+
     def test_a_float_total_stops_where_a_tree_does_not(self):
         ones = ["--n", "2^25", "--data", "ones"]
         self.require_all(33554432, *ones, steps=TREES, env={"LAB_CHECK": "0"})

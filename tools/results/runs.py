@@ -48,7 +48,7 @@ RUNS = {
         for key in ["u32", "u64"]
         for name in DISTRIBUTIONS
     },
-    "managed": "07-unified-memory --n 2^26 --format integers",
+    "managed": "07-unified-memory --n 2^26 --format integers --repeats 15",
     "interop-small": "08-c-interop --n 2^10",
     "interop": "08-c-interop --n 2^24 --repeats 51",
 }
