@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from runs import BARS, DISTRIBUTIONS, LESSONS, RESULTS, RUNS, Report, Results
+from runs import BARS, DISTRIBUTIONS, FILE_RUN, LESSONS, RESULTS, RUNS, Report, Results
 
 LANGUAGES = {".c": "c", ".h": "c", ".sh": "sh", ".py": "python"}
 
@@ -139,10 +139,7 @@ class Blocks:
 
     def file_sort(self) -> str:
         report = self.results.reports["file"]
-        commands = [
-            "07-unified-memory --input numbers.txt --output sorted.txt",
-            "LC_ALL=C " + report["steps"][1]["command"],
-        ]
+        commands = [FILE_RUN, "LC_ALL=C " + report["steps"][1]["command"]]
         rows = (
             [f"`{command}`", f"{step['ms'] / 1e3:.1f}", f"{step['resident_bytes'] / 1e9:.1f}"]
             for command, step in zip(commands, report["steps"])

@@ -12,16 +12,8 @@ from runs import ROOT, SAMPLE_POWERS, Results
 FOLDER = ROOT / "docs/pictures"
 OURS, PEERS = "#2a7ab9", "#9a9a9a"
 
-TIMES = {
-    "01": "add",
-    "02": "uniform",
-    "03": "integral",
-    "04": "sum",
-    "05": "julia",
-    "06": "sort-u64-uniform",
-    "07": "managed",
-    "08": "interop",
-}
+# The run whose times each lesson plots.
+TIMES = ["add", "uniform", "integral", "sum", "julia", "sort-u64-uniform", "managed", "interop"]
 TILE = "--width 420 --height 280"
 GALLERY = {
     "julia": "--width 900 --height 450 --zoom 1.65 --max-iter 1500",
@@ -36,7 +28,7 @@ def save(name: str) -> None:
     plt.close()
 
 
-def plot_times(results: Results, lesson: str, run: str) -> None:
+def plot_times(results: Results, run: str) -> None:
     report = results.reports[run]
     steps = [step for step in reversed(report["steps"]) if "skipped" not in step]
     times = [step["ms"] for step in steps]
@@ -50,7 +42,7 @@ def plot_times(results: Results, lesson: str, run: str) -> None:
     )
     axes.set_title(f"n = 2^{report['n'].bit_length() - 1} on an {results.device}", loc="left")
     axes.spines[["top", "right"]].set_visible(False)
-    save(f"{lesson}-times")
+    save(f"{report['lesson'][:2]}-times")
 
 
 def plot_sampling(results: Results) -> None:
@@ -93,8 +85,8 @@ def plot_points(programs: Path) -> None:
 
 
 def draw_all(results: Results, programs: Path) -> None:
-    for lesson, run in TIMES.items():
-        plot_times(results, lesson, run)
+    for run in TIMES:
+        plot_times(results, run)
     plot_sampling(results)
     plot_points(programs)
     for name, view in GALLERY.items():
