@@ -51,7 +51,7 @@ def default_options(build: Path, given: Sequence[str], sources: Sequence[Path]) 
     for source in sources:
         for command in HEADER_COMMAND.findall(source.read_text(errors="replace")):
             for option in command.split():
-                if re.fullmatch(r"-l\w+|-rdc=true", option):
+                if re.fullmatch(r"-l(?!ineinfo)\w+|-rdc=true", option):
                     defaults[option.partition("=")[0]] = option
     names = [word.partition("=")[0] for word in given]
     options = [

@@ -28,10 +28,9 @@ bool source_may_return(const Code& code) {
     last = std::max(last, line.number);
   }
   for (const auto& [file, span] : spans) {
-    if (text_of({file, span.first}).empty()) return true;  // the file is gone
-    for (std::uint32_t number = span.first; number <= span.second; ++number) {
-      if (may_end_thread(text_of({file, number}))) return true;
-    }
+    const auto lines = lines_of({file, span.first}, span.second - span.first + 1);
+    if (lines.empty() || lines.front().empty()) return true;  // the file is gone, or has changed
+    if (std::ranges::any_of(lines, may_end_thread)) return true;
   }
   return spans.empty();
 }

@@ -69,6 +69,7 @@ const Code& Function::code() const {
 }
 
 std::uint64_t Function::static_shared_bytes() const {
+  if (known_shared_bytes) return *known_shared_bytes;
   std::set<const SharedVariable*> variables;
   for (const Function* function : call_graph_of(*this)) {
     const auto& used = function->code().shared_variables;
@@ -76,6 +77,7 @@ std::uint64_t Function::static_shared_bytes() const {
   }
   std::uint64_t bytes = 0;
   for (const SharedVariable* variable : variables) bytes += variable->bytes;
+  known_shared_bytes = bytes;
   return bytes;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -37,6 +38,7 @@ struct Function {
   [[nodiscard]] std::uint64_t local_bytes() const;
 
   mutable std::shared_ptr<const Code> decoded;
+  mutable std::optional<std::uint64_t> known_shared_bytes;
 };
 
 class Module {

@@ -10,6 +10,13 @@
 
 namespace emulator {
 
+// An operand's value in each lane: it is a constant, or one of these registers.
+template <class T>
+const T* read_operand(const std::byte* registers, const Operand& operand) {
+  return reinterpret_cast<const T*>(operand.constant ? operand.constant
+                                                     : registers + operand.offset);
+}
+
 struct Block;
 struct Code;
 
@@ -19,6 +26,11 @@ struct Frame {
 
   // The variable, of this call or one that led to it, that a local address is in or close to.
   Region* local_region(std::uint64_t address);
+
+  template <class T>
+  [[nodiscard]] const T* read(const Operand& operand) const {
+    return read_operand<T>(registers, operand);
+  }
 
   const Code& code;
   Frame* const caller;            // null in the kernel itself
@@ -46,8 +58,7 @@ struct Warp {
   // The 32 lanes of an operand. T has operand.width bytes.
   template <class T>
   [[nodiscard]] const T* read(const Operand& operand) const {
-    return reinterpret_cast<const T*>(operand.constant ? operand.constant
-                                                       : registers + operand.offset);
+    return read_operand<T>(registers, operand);
   }
   template <class T>
   [[nodiscard]] T* lanes_of(const Operand& operand) const {

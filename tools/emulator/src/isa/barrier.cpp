@@ -14,12 +14,6 @@ constexpr std::size_t vote_input = 2;
 enum class Reduction : std::uint8_t { count, all, any };
 
 // An operand of a waiting path, whose frame need not be the warp's current one.
-std::uint32_t first_lanes_value(const Path& path, const Operand& operand) {
-  const std::byte* lanes =
-      operand.constant ? operand.constant : path.frame->registers + operand.offset;
-  return reinterpret_cast<const std::uint32_t*>(lanes)[first_lane(path.lanes)];
-}
-
 void give_result(Warp& warp, const Path& path, const Block::Barrier& barrier) {
   Frame& current = *warp.frame;
   warp.enter(*path.frame);
@@ -86,7 +80,8 @@ void arrive(Warp& warp, const Instruction& instruction, Mask lanes) {
 
 std::optional<unsigned> barrier_of(const Path& waiting) {
   if (waiting.next->execute != arrive) return std::nullopt;
-  return first_lanes_value(waiting, waiting.next->in[0]) % device::barriers_per_block;
+  const auto* numbers = waiting.frame->read<std::uint32_t>(waiting.next->in[0]);
+  return numbers[first_lane(waiting.lanes)] % device::barriers_per_block;
 }
 
 bool is_aligned_barrier(const Instruction& barrier) { return barrier.flags != 0; }

@@ -129,11 +129,7 @@ class Group {
   Lanes<std::uint8_t> source_{};
 };
 
-const Mask* masks_of(const Path& path) {
-  const Operand& mask = path.next->in.back();
-  return reinterpret_cast<const Mask*>(mask.constant ? mask.constant
-                                                     : path.frame->registers + mask.offset);
-}
+const Mask* masks_of(const Path& path) { return path.frame->read<Mask>(path.next->in.back()); }
 
 // Does the operation, if all the lanes of `mask` wait for it. Returns the lanes that gave that
 // mask.

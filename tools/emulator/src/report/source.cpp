@@ -129,15 +129,21 @@ const SourceFile& source_file(std::string_view path) {
   return *(by_spelling[std::string(path)] = &files.try_emplace(absolute, file).first->second);
 }
 
-std::string text_of(SourceLine line) {
-  if (!line) return "";
-  std::ifstream file(line.file->absolute_path);
+std::vector<std::string> lines_of(SourceLine first, std::uint32_t count) {
+  if (!first || first.number == 0) return {};
+  std::ifstream file(first.file->absolute_path);
+  std::vector<std::string> lines;
   std::string text;
-  for (std::uint32_t number = 0; number < line.number; ++number) {
-    if (!std::getline(file, text)) return "";
+  for (std::uint32_t number = 1; lines.size() < count && std::getline(file, text); ++number) {
+    if (text.ends_with('\r')) text.pop_back();
+    if (number >= first.number) lines.push_back(text);
   }
-  if (text.ends_with('\r')) text.pop_back();
-  return text;
+  return lines;
+}
+
+std::string text_of(SourceLine line) {
+  const std::vector<std::string> lines = lines_of(line, 1);
+  return lines.empty() ? "" : lines.front();
 }
 
 Origin Origin::here() {

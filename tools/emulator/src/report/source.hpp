@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace emulator {
 
@@ -24,6 +25,9 @@ struct SourceLine {
   explicit operator bool() const { return file != nullptr; }
   auto operator<=>(const SourceLine&) const = default;
 };
+
+// The text of `count` lines from `first` on, or of as many as can be read.
+std::vector<std::string> lines_of(SourceLine first, std::uint32_t count);
 
 // The text of the line, or nothing if the file cannot be read.
 std::string text_of(SourceLine line);
