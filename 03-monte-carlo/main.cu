@@ -38,12 +38,11 @@ int main(int argc, char** argv) try {
   // Allocate a generator for each thread, and the blocks' sums. The samples are never stored.
   // excerpt: allocate
   curandStateXORWOW* states = nullptr;
-  Sums* partial = nullptr;
   CUDA_CHECK(cudaMalloc(&states, sampling_threads(n) * sizeof *states));
-  CUDA_CHECK(cudaMalloc(&partial, partial_count * sizeof *partial));
+  const PartialSums partial = allocate_partial_sums();
   // end excerpt
 
-  // Launch the steps. Each waits for its kernels, and brings the total back to the host.
+  // Launch the steps. Each waits for its kernels, and adds up the blocks' sums on the host.
   // excerpt: launch
   seed_states(states, n, seed);
   const Estimate per_thread = integrate_per_thread(in_double, n, states, partial);
@@ -84,7 +83,6 @@ int main(int argc, char** argv) try {
   if (!exact) std::puts("A step lost samples, or took some twice.");
   std::printf("The closed form gives %.13g: %s\n", truth, close && exact ? "right" : "WRONG");
 
-  CUDA_CHECK(cudaFree(partial));
   CUDA_CHECK(cudaFree(states));
   return close && exact ? 0 : 1;
 } catch (const std::exception& error) {

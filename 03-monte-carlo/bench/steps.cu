@@ -14,28 +14,28 @@ struct PerThread {
   lab::DevicePtr<curandStateXORWOW> states;
 
   template <class F>
-  Estimate operator()(F f, const Problem& problem, Sums* partial) const {
+  Estimate operator()(F f, const Problem& problem, const PartialSums& partial) const {
     return integrate_per_thread(on_unit_cube<double>(f, problem), problem.n, states.get(), partial);
   }
 };
 
 struct Fused {
   template <class F>
-  Estimate operator()(F f, const Problem& problem, Sums* partial) const {
+  Estimate operator()(F f, const Problem& problem, const PartialSums& partial) const {
     return integrate_fused(on_unit_cube<float>(f, problem), problem.n, problem.seed, partial);
   }
 };
 
 struct Stratified {
   template <class F>
-  Estimate operator()(F f, const Problem& problem, Sums* partial) const {
+  Estimate operator()(F f, const Problem& problem, const PartialSums& partial) const {
     return integrate_stratified(on_unit_cube<double>(f, problem), problem.n, problem.seed, partial);
   }
 };
 
 struct Importance {
   template <class F>
-  Estimate operator()(F /*f*/, const Problem& problem, Sums* partial) const {
+  Estimate operator()(F /*f*/, const Problem& problem, const PartialSums& partial) const {
     if constexpr (HasDensity<F>) {
       const Reweighted<F> f(problem.from, problem.to);
       return integrate_importance(f, problem.n, problem.seed, partial);
@@ -47,7 +47,7 @@ struct Importance {
 
 struct Sobol {
   template <class F>
-  Estimate operator()(F f, const Problem& problem, Sums* partial) const {
+  Estimate operator()(F f, const Problem& problem, const PartialSums& partial) const {
     return integrate_sobol(on_unit_cube<double>(f, problem), problem.n, problem.seed, partial);
   }
 };
@@ -57,14 +57,14 @@ template <class Step>
 class OnDevice : public Method {
  public:
   Estimate integrate(const Problem& problem) override {
-    return std::visit([&](auto f) { return step_(f, problem, partial_.get()); }, problem.integrand);
+    return std::visit([&](auto f) { return step_(f, problem, partial_); }, problem.integrand);
   }
 
  protected:
   Step step_;
 
  private:
-  lab::DevicePtr<Sums> partial_ = lab::device_array<Sums>(partial_count);
+  PartialSums partial_ = allocate_partial_sums();
 };
 
 class SeededPerThread : public OnDevice<PerThread> {

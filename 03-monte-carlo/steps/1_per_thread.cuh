@@ -26,7 +26,7 @@ __global__ void per_thread_kernel(F f, std::uint64_t count, curandStateXORWOW* s
     sums.add(f(u), f.typical);
   }
   states[thread] = state;
-  add_to_partial(sums, partial);
+  store_block_sum(sums, partial);
 }
 // end excerpt
 
@@ -37,13 +37,14 @@ inline void seed_states(curandStateXORWOW* states, std::uint64_t n, std::uint64_
 
 template <class F>
 Estimate integrate_per_thread(OnUnitCube<F, double> f, std::uint64_t n, curandStateXORWOW* states,
-                              Sums* partial) {
+                              const PartialSums& partial) {
   const unsigned blocks = sampling_blocks(n);
-  clear_sums(partial, blocks);
+  Sums total;
   for (Slices slice(n); slice.next();) {
-    per_thread_kernel<<<blocks, block_size>>>(f, slice.size(), states, partial);
+    per_thread_kernel<<<blocks, block_size>>>(f, slice.size(), states, partial.get());
     CUDA_CHECK(cudaGetLastError());
+    CUDA_CHECK(cudaDeviceSynchronize());
+    total += add_up(partial, blocks);
   }
-  return estimate_from(add_up(partial, blocks)[0], f.typical, n,
-                       double_rounding(n, blocks * block_size));
+  return estimate_from(total, f.typical, n, double_rounding(n, blocks * block_size));
 }

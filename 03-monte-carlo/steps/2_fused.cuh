@@ -19,19 +19,18 @@ constexpr unsigned group_size = 64;
 constexpr unsigned run_size = 8;  // eight sums of eight round far less than one sum of 64
 
 // excerpt: group
-template <class F>
-__device__ __forceinline__ Sums sample_group(F f, Xoshiro& generator, unsigned count) {
+template <unsigned size, class F>
+__device__ __forceinline__ Sums sample_group(F f, Xoshiro& generator) {
   float values = 0;
   float squares = 0;
 #pragma unroll
-  for (unsigned first = 0; first < count; first += run_size) {
+  for (unsigned first = 0; first < size; first += run_size) {
     float run = 0;
 #pragma unroll
-    for (unsigned i = 0; i < run_size; ++i) {
-      if (first + i == count) break;
-      float u[F::dimensions];
-      for (float& coordinate : u) coordinate = generator.uniform();
-      const float value = f(u);
+    for (unsigned i = 0; i < run_size && first + i < size; ++i) {
+      float x[F::dimensions];
+      for (float& coordinate : x) coordinate = generator.uniform(f.from, f.width);
+      const float value = f.at(x);
       run += value;
       squares += (value - f.typical) * (value - f.typical);
     }
@@ -41,29 +40,35 @@ __device__ __forceinline__ Sums sample_group(F f, Xoshiro& generator, unsigned c
 }
 // end excerpt
 
-// Takes the `count` samples from number `first` on.
+// Takes the `count` samples from number `first` on. The threads share them equally, so that none
+// ends late. Each takes whole groups while it can, and then smaller ones.
 template <class F>
 __global__ void fused_kernel(F f, std::uint64_t seed, std::uint64_t first, unsigned count,
                              Sums* partial) {
-  Xoshiro generator(seed, lab::thread_index(), first);
+  const unsigned thread = lab::thread_index();
+  const unsigned threads = lab::thread_count();
+  Xoshiro generator(seed, thread, first);
   Sums sums;
-  unsigned group = lab::thread_index();
-  for (; group < count / group_size; group += lab::thread_count()) {
-    sums = sums + sample_group(f, generator, group_size);
-  }
-  if (group == count / group_size) sums = sums + sample_group(f, generator, count % group_size);
-  add_to_partial(sums, partial);
+  unsigned left = count / threads + (thread < count % threads ? 1 : 0);
+  for (; left >= group_size; left -= group_size) sums += sample_group<group_size>(f, generator);
+#pragma unroll 1
+  for (; left >= run_size; left -= run_size) sums += sample_group<run_size>(f, generator);
+#pragma unroll 1
+  for (; left > 0; --left) sums += sample_group<1>(f, generator);
+  store_block_sum(sums, partial);
 }
 
+// `f` is an OnUnitCube<F, float>, or has the same members.
 template <class F>
-Estimate integrate_fused(OnUnitCube<F, float> f, std::uint64_t n, std::uint64_t seed,
-                         Sums* partial) {
+Estimate integrate_fused(F f, std::uint64_t n, std::uint64_t seed, const PartialSums& partial) {
   const unsigned blocks = sampling_blocks(n, group_size);
-  clear_sums(partial, blocks);
+  Sums total;
   for (Slices slice(n, max_float_slice); slice.next();) {
-    fused_kernel<<<blocks, block_size>>>(f, seed, slice.first(), slice.size(), partial);
+    fused_kernel<<<blocks, block_size>>>(f, seed, slice.first(), slice.size(), partial.get());
     CUDA_CHECK(cudaGetLastError());
+    CUDA_CHECK(cudaDeviceSynchronize());
+    total += add_up(partial, blocks);
   }
-  return estimate_from(add_up(partial, blocks)[0], f.typical, n,
+  return estimate_from(total, f.typical, n,
                        float_rounding + double_rounding(n, blocks * block_size));
 }

@@ -2,19 +2,18 @@
 // and no gaps. Only the change of the function within a cell is left to chance.
 #pragma once
 
-#include <curand_kernel.h>
-
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "../../common/thread.cuh"
 #include "estimate.hpp"
 #include "partial_sums.cuh"
 #include "slices.hpp"
+#include "xoshiro.cuh"
 
 // One sample in a cell says nothing about its spread, so the error bar comes from doing it all
 // several times. More replicates would make each coarser, which loses more than it gains.
-// Philox gives four numbers a call, which is one for each.
 constexpr unsigned stratified_replicates = 4;
 
 inline std::uint64_t power(std::uint64_t base, int exponent) {
@@ -35,43 +34,45 @@ __global__ void stratified_kernel(F f, std::uint64_t seed, std::uint64_t side, s
                                   std::uint64_t last, Sums* partial) {
   const double cell_width = 1.0 / static_cast<double>(side);
   const double step = cell_width * 0x1p-32;  // 32 random bits pick one of 2^32 steps across a cell
+  Xoshiro generator(seed, lab::thread_index(), first);
   double sums[stratified_replicates] = {};
   for (std::uint64_t cell = first + lab::thread_index(); cell < last; cell += lab::thread_count()) {
     // excerpt: cell
-    double u[stratified_replicates][F::dimensions];
+    double corner[F::dimensions];
     std::uint64_t rest = cell;
     for (int axis = 0; axis < F::dimensions; ++axis, rest /= side) {
       const std::uint64_t place = axis + 1 < F::dimensions ? rest % side : rest;
-      const double start = static_cast<double>(place) * cell_width + step / 2;
-      curandStatePhilox4_32_10_t state;
-      curand_init(seed, axis, 4 * cell, &state);
-      const uint4 bits = curand4(&state);
-      u[0][axis] = start + bits.x * step;
-      u[1][axis] = start + bits.y * step;
-      u[2][axis] = start + bits.z * step;
-      u[3][axis] = start + bits.w * step;
+      corner[axis] = static_cast<double>(place) * cell_width + step / 2;
     }
 #pragma unroll
-    for (unsigned r = 0; r < stratified_replicates; ++r) sums[r] += f(u[r]);
+    for (double& sum : sums) {
+      double u[F::dimensions];
+      for (int axis = 0; axis < F::dimensions; ++axis) {
+        u[axis] = corner[axis] + generator.bits() * step;
+      }
+      sum += f(u);
+    }
     // end excerpt
   }
 #pragma unroll
-  for (unsigned r = 0; r < stratified_replicates; ++r) add_to_partial({sums[r]}, partial, r);
+  for (unsigned r = 0; r < stratified_replicates; ++r) store_block_sum({sums[r]}, partial, r);
 }
 
 // Takes as many of the n samples as fill whole cubes of cells.
 template <class F>
 Estimate integrate_stratified(OnUnitCube<F, double> f, std::uint64_t n, std::uint64_t seed,
-                              Sums* partial) {
+                              const PartialSums& partial) {
   const unsigned replicates = std::min<std::uint64_t>(n, stratified_replicates);
   const std::uint64_t side = cells_per_axis(n / replicates, F::dimensions);
   const std::uint64_t cells = power(side, F::dimensions);
   const unsigned blocks = sampling_blocks(cells * replicates);
-  clear_sums(partial, blocks, stratified_replicates);
+  std::vector<Sums> totals(replicates);
   for (Slices slice(cells, max_double_slice / stratified_replicates); slice.next();) {
-    stratified_kernel<<<blocks, block_size>>>(f, seed, side, slice.first(), slice.last(), partial);
+    stratified_kernel<<<blocks, block_size>>>(f, seed, side, slice.first(), slice.last(),
+                                              partial.get());
     CUDA_CHECK(cudaGetLastError());
+    CUDA_CHECK(cudaDeviceSynchronize());
+    for (unsigned r = 0; r < replicates; ++r) totals[r] += add_up(partial, blocks, r);
   }
-  return estimate_from(add_up(partial, blocks, replicates), cells,
-                       double_rounding(cells, blocks * block_size));
+  return estimate_from(totals, cells, double_rounding(cells, blocks * block_size));
 }

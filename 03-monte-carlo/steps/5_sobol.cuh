@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "../../common/curand.hpp"
 #include "../../common/inputs.hpp"
@@ -56,7 +57,7 @@ __global__ void sobol_kernel(F f, const __grid_constant__ Axes axes, std::uint64
       sum += f(u);
     }
   }
-  add_to_partial({sum}, partial, replicate);
+  store_block_sum({sum}, partial, replicate);
 }
 
 inline Axes sobol_axes() {
@@ -72,20 +73,21 @@ inline Axes sobol_axes() {
 // Sobol's points are most even at powers of 2, so this may take fewer than n samples.
 template <class F>
 Estimate integrate_sobol(OnUnitCube<F, double> f, std::uint64_t n, std::uint64_t seed,
-                         Sums* partial) {
+                         const PartialSums& partial) {
   static const Axes axes = sobol_axes();
   const unsigned replicates = std::min<std::uint64_t>(n, sobol_replicates);
   const std::uint64_t points = std::bit_floor(n / replicates);
   const unsigned blocks =
       std::bit_floor(std::max(1U, sampling_blocks(points * replicates) / sobol_replicates));
   const unsigned threads = blocks * block_size;  // of one replicate: a power of 2 as well
-  clear_sums(partial, blocks, replicates);
+  std::vector<Sums> totals(replicates);
   for (Slices slice(points, max_double_slice / sobol_replicates); slice.next();) {
     const auto run_length = static_cast<int>(lab::ceil_div(slice.size(), threads));
     sobol_kernel<<<dim3(blocks, replicates), block_size>>>(f, axes, seed, slice.first(),
-                                                           slice.last(), run_length, partial);
+                                                           slice.last(), run_length, partial.get());
     CUDA_CHECK(cudaGetLastError());
+    CUDA_CHECK(cudaDeviceSynchronize());
+    for (unsigned r = 0; r < replicates; ++r) totals[r] += add_up(partial, blocks, r);
   }
-  return estimate_from(add_up(partial, blocks, replicates), points,
-                       double_rounding(points, threads));
+  return estimate_from(totals, points, double_rounding(points, threads));
 }

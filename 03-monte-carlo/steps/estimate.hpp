@@ -37,7 +37,10 @@ inline Estimate estimate_from(const Sums& sums, double typical, std::uint64_t n,
                               double relative_rounding) {
   const auto count = static_cast<double>(n);
   const double mean = sums.values / count;
-  const double variance = std::max(0.0, sums.squares / count - (mean - typical) * (mean - typical));
+  // An offset that may be nothing but rounding must not cancel a spread that is just as small.
+  const bool is_offset = std::abs(mean - typical) > relative_rounding * std::abs(mean);
+  const double offset = is_offset ? mean - typical : 0;
+  const double variance = std::max(0.0, sums.squares / count - offset * offset);
   const double size = std::sqrt(mean * mean + variance);  // the samples' root mean square
   return {mean, n > 1 ? std::sqrt(variance / (count - 1)) : NAN, count - 1, n,
           relative_rounding * size};

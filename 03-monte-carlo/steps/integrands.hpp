@@ -2,6 +2,8 @@
 //
 // With one dimension the domain is [from, to], and the struct gives an antiderivative. With more it
 // is the unit cube, and the struct gives the integral. Real is float or double, as the step likes.
+// Rounding can put a point on an end of [from, to], or just past it, so the function must be finite
+// there.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -12,9 +14,18 @@
 
 // A point for importance sampling, and 1 over the density with which it was drawn.
 struct Weighted {
-  double x;
-  double weight;
+  float x;
+  float weight;
 };
+
+// 1 / sqrt(x). A GPU has one instruction for it, and the host's library has no such function.
+__host__ __device__ inline float reciprocal_root(float x) {
+#ifdef __CUDA_ARCH__
+  return rsqrtf(x);
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
 
 struct NestedRoot {
   static constexpr const char* name = "nested-root";
@@ -31,18 +42,22 @@ struct NestedRoot {
     return f * f * f * 2 / 3 - (2 * t + 1) * f / 4 + std::asinh(std::sqrt(t)) / 4;
   }
 
-  // For step 4. Near 0 the function grows like x^(1/4), so draw x with that density.
+  // For step 4. The function is nearly proportional to x^(1/3), so draw x with that density. That
+  // is x = to * v^(3/4) for a uniform v, and two square roots give the power.
   struct Density {
-    double low;   // from^(5/4)
-    double mass;  // to^(5/4) - from^(5/4), computed so that a narrow interval loses no digits
+    float to;
+    float low;    // the v at which x is `from`
+    float width;  // 1 - low, computed so that a narrow interval loses no digits
 
     Density(double from, double to)
-        : low(std::pow(from, 1.25)),
-          mass(-std::pow(to, 1.25) * std::expm1(1.25 * std::log1p((from - to) / to))) {}
+        : to(static_cast<float>(to)),
+          low(static_cast<float>(std::pow(from / to, 4.0 / 3))),
+          width(static_cast<float>(-std::expm1(4.0 / 3 * std::log1p((from - to) / to)))) {}
 
-    __host__ __device__ Weighted operator()(double u) const {
-      const double x = std::pow(low + u * mass, 0.8);
-      return {x, mass / (1.25 * std::sqrt(std::sqrt(x)))};
+    __host__ __device__ Weighted operator()(float u) const {
+      const float v = low + width * u;
+      const float x_over_v = to * reciprocal_root(std::sqrt(v));
+      return {x_over_v * v, x_over_v * (0.75f * width)};
     }
   };
 };
@@ -59,12 +74,13 @@ struct One {
   static long double antiderivative(long double x) { return x; }
 
   struct Density {  // uniform
-    double from;
-    double to;
+    float from;
+    float width;
 
-    __host__ __device__ Weighted operator()(double u) const {
-      return {from + (to - from) * u, to - from};
-    }
+    Density(double from, double to)
+        : from(static_cast<float>(from)), width(static_cast<float>(to - from)) {}
+
+    __host__ __device__ Weighted operator()(float u) const { return {from + width * u, width}; }
   };
 };
 

@@ -33,18 +33,24 @@ struct OnUnitCube {
   Real typical = 0;  // its value in the middle
 
   OnUnitCube(double lower, double upper)
-      : from(static_cast<Real>(lower)), width(static_cast<Real>(upper - lower)) {
+      : from(static_cast<Real>(dimensions > 1 ? 0 : lower)),
+        width(static_cast<Real>(dimensions > 1 ? 1 : upper - lower)) {
     const Real middle[max_dimensions] = {0.5, 0.5, 0.5, 0.5};
     typical = (*this)(middle);
   }
 
   __host__ __device__ Real operator()(const Real* u) const {
     if constexpr (dimensions > 1) {
-      return F{}(u);
+      return at(u);
     } else {
       const Real x = from + width * u[0];
-      return width * F{}(&x);
+      return at(&x);
     }
+  }
+
+  // The same, for a point that has been stretched to the domain already.
+  __host__ __device__ Real at(const Real* x) const {
+    return dimensions > 1 ? F{}(x) : width * F{}(x);
   }
 };
 
@@ -61,4 +67,5 @@ struct Sums {
   __host__ __device__ Sums operator+(const Sums& other) const {
     return {values + other.values, squares + other.squares};
   }
+  __host__ __device__ void operator+=(const Sums& other) { *this = *this + other; }
 };

@@ -3,7 +3,8 @@
 //
 //   for (Slices slice(n); slice.next();) kernel<<<blocks, threads>>>(slice.first(), slice.last());
 //
-// If there are many slices, a terminal shows the progress.
+// If there are many slices, a terminal shows the progress. For that to be true to the work, wait
+// for each slice before moving to the next.
 #pragma once
 
 #include <unistd.h>
@@ -11,8 +12,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
-
-#include "../../common/check.hpp"
 
 // Either slice takes under a second, even on a laptop's GPU.
 constexpr std::uint64_t max_double_slice = 1 << 28;
@@ -39,7 +38,6 @@ class Slices {
 
  private:
   void print_progress() const {
-    CUDA_CHECK(cudaDeviceSynchronize());
     if (first_ < count_) {
       std::fprintf(stderr, "\r%3d%%", static_cast<int>(100 * first_ / count_));
     } else {

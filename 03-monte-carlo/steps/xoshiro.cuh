@@ -32,10 +32,12 @@ class Xoshiro {
     return result;
   }
 
-  // In (0, 1). The lowest bits are this generator's weak ones, so the top 23 become the fraction of
-  // a float in [1, 2). The subtraction is exact, and gives the middle of one of 2^23 equal steps.
-  __device__ float uniform() {
-    return __uint_as_float(0x3f800000 + (bits() >> 9)) - (1 - 0x1p-24f);
+  // Between `from` and `from + width`, in the middle of one of 2^23 equal steps. The lowest bits
+  // are this generator's weak ones, so the top 23 become the fraction of a float in [1, 2). One
+  // multiply-add moves that into place, since the inner one is the same at every call.
+  __device__ float uniform(float from = 0, float width = 1) {
+    const float one_to_two = __uint_as_float(0x3f800000 + (bits() >> 9));
+    return fmaf(one_to_two, width, fmaf(width, 0x1p-24f - 1, from));
   }
   // end excerpt
 

@@ -73,6 +73,13 @@ TEST_CASE("there is no interval from few samples, or from a lucky tie") {
   CHECK(std::isnan(half_width({3.125, 0, 3, 1024}, 0.05)));
 }
 
+TEST_CASE("a mean that rounding has moved does not hide a small spread") {
+  constexpr std::uint64_t n = 1000;
+  const Sums sums{n * (1 + 3e-7), n * 1e-14};  // the samples lie 1e-7 from the typical value, 1
+  CHECK(has_interval(estimate_from(sums, 1, n, float_rounding)));
+  CHECK(!has_interval(estimate_from({n * 4.0, n * 16.0}, 0, n, float_rounding)));  // all are 4
+}
+
 TEST_CASE("printing an interval never narrows it") {
   CHECK(describe({1, 0, 3, 1 << 20, 1.01e-6}) == "1 +- 1.1e-06");
   CHECK(describe({1 + 4e-13, 0, 3, 1 << 20, 1.1e-14}) == "1 +- 5.2e-13");

@@ -57,11 +57,10 @@ class MonteCarlo(LessonTest):
 
     def test_better_methods_have_smaller_errors(self):
         steps = self.right("--n", "2^16", steps=["fused", "importance", "sobol", "stratified"])
-        errors = [
-            steps[name]["standard_error"] for name in ["fused", "importance", "sobol", "stratified"]
-        ]
-        for worse, better in zip(errors, errors[1:]):
-            self.assertLess(better, worse / 2)
+        error = {name: step["standard_error"] for name, step in steps.items()}
+        self.assertLess(error["importance"], error["fused"] / 10)
+        self.assertLess(error["sobol"], error["fused"] / 10)
+        self.assertLess(error["stratified"], error["sobol"] / 2)
 
     def test_each_step_takes_the_samples_that_an_error_needs(self):
         steps = self.right("--error", "3e-3")

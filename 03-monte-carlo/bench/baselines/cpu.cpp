@@ -23,7 +23,7 @@ Estimate sample(F f, std::uint64_t n, std::uint64_t seed) {
       sums.add(f(u.data()), f.typical);
     }
     const std::scoped_lock lock(mutex);
-    total = total + sums;
+    total += sums;
   });
   return estimate_from(total, f.typical, n, double_rounding(n, 1));  // there may be only one core
 }

@@ -13,7 +13,8 @@
 
 namespace {
 
-// Each item of the reduction is a group of samples, added as floats.
+// Each item of the reduction is a group of samples, added as floats. Twice as many would save 1% of
+// the time, but their sum could round by more than `float_rounding` allows.
 constexpr unsigned samples_per_item = 16;
 
 template <class F>
@@ -27,7 +28,7 @@ struct SampleItem {
     float values = 0;
     float squares = 0;
     const auto add = [&](const float* point) {
-      const float value = f(point);
+      const float value = f.at(point);
       values += value;
       squares += (value - f.typical) * (value - f.typical);
     };
@@ -53,12 +54,17 @@ struct SampleItem {
     for (int axis = 0; axis < F::dimensions; ++axis) {
       curandStatePhilox4_32_10_t state;
       curand_init(key, call * F::dimensions + axis, 4 * item, &state);
-      const float4 u = curand_uniform4(&state);
-      points[0][axis] = u.x;
-      points[1][axis] = u.y;
-      points[2][axis] = u.z;
-      points[3][axis] = u.w;
+      const uint4 bits = curand4(&state);
+      points[0][axis] = place(bits.x);
+      points[1][axis] = place(bits.y);
+      points[2][axis] = place(bits.z);
+      points[3][axis] = place(bits.w);
     }
+  }
+
+  // curand_uniform and the stretch to the domain, in one multiply-add, as `fused` does it.
+  __device__ float place(unsigned bits) const {
+    return fmaf(static_cast<float>(bits), f.width * 0x1p-32f, f.from + f.width * 0x1p-33f);
   }
 };
 
