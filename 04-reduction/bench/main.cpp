@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "reference.hpp"
 #include "tools/harness/arrays.hpp"
@@ -64,6 +65,11 @@ const Step steps[] = {
     {{"cpu", "all the host's cores, in double", lab::Role::baseline}, on_host, rounding_in_double},
 };
 
+// CCCL 3.1's reproducible sum takes only a 32-bit count.
+bool can_count(const Step& step, const Job& job) {
+  return step.trial != on_device<run_cub_reproducible> || std::in_range<int>(job.n);
+}
+
 // An error bound can be wide enough to hide lost values. So each step that is to run first adds up
 // an input of the same size, with the same launches, on which it must be exact.
 std::map<std::string, lab::Verdict> check_exactness(const lab::Lesson& lesson, const Job& job,
@@ -73,7 +79,7 @@ std::map<std::string, lab::Verdict> check_exactness(const lab::Lesson& lesson, c
   lab::fill(x, job.n, value_at);
   std::map<std::string, lab::Verdict> verdicts;
   for (const Step& step : steps) {
-    if (!step.missing.empty() || !lesson.wanted(step, job.n)) continue;
+    if (!step.missing.empty() || !lesson.wanted(step, job.n) || !can_count(step, job)) continue;
     const lab::Trial trial =
         step.trial(job, NAN, [=](float sum) { return lab::compare_value(sum, expected); });
     trial.prepare();
@@ -91,6 +97,7 @@ void measure(lab::Lesson& lesson, const Step& step, const Job& job, const Refere
   if (reproducible_cub && !std::isfinite(reference.sum)) {
     return lesson.skip(step, "it does not handle infinities or NaN");
   }
+  if (!can_count(step, job)) return lesson.skip(step, "it takes fewer than 2^31 values");
   const auto check = [&](float sum) {
     lab::Verdict verdict = judge(sum, reference, step.rounding(job));
     if (exactness.outcome == lab::Outcome::wrong) {

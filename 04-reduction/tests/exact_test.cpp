@@ -50,6 +50,32 @@ TEST_CASE("exact breaks ties to even, unless anything at all lies beyond") {
   require_sum({0x1p24f, 3, -FLT_TRUE_MIN}, 0x1p24f + 2);
 }
 
+TEST_CASE("exact breaks seeded ties at every exponent, by a tiny value of either sign") {
+  for (int exponent = -120; exponent < 104; ++exponent) {
+    // A float whose last bit is worth `unit`, and half of that, which makes a tie.
+    const float unit = std::ldexp(1.0f, exponent);
+    const auto units = static_cast<int>((1 << 23) + lab::random_bits(3, exponent) % (1 << 23));
+    const float below = unit * static_cast<float>(units);
+    const auto distance = static_cast<int>(2 + lab::random_bits(4, exponent) % (exponent + 148));
+    const float tiny = std::ldexp(unit, -distance);
+    const bool up = lab::random_bits(5, exponent) % 2 == 0;
+    CAPTURE(exponent);
+    require_sum({below, unit / 2, up ? tiny : -tiny}, up ? below + unit : below);
+  }
+}
+
+TEST_CASE("exact carries special values from block to block, and forgets them afterwards") {
+  std::vector<float> values(9000, -0.0f);  // three blocks
+  require_sum(values, -0.0f);
+  values.back() = INFINITY;
+  require_sum(values, INFINITY);
+  values.front() = -INFINITY;
+  require_sum(values, NAN);
+  values.front() = 3;
+  values.back() = -3;
+  require_sum(values, 0);
+}
+
 TEST_CASE("exact keeps subnormals and the sign of zero") {
   require_sum({FLT_TRUE_MIN, FLT_TRUE_MIN}, 2 * FLT_TRUE_MIN);
   require_sum({FLT_MIN, -FLT_TRUE_MIN}, FLT_MIN - FLT_TRUE_MIN);

@@ -2,18 +2,18 @@
 // It came with CCCL 3.1, which is in CUDA 13.1. CMakeLists.txt says how to use it with an older
 // toolkit.
 //
-// In CCCL 3.5 it turns an infinity into NaN, and it is wrong on very long inputs: on an H200
-// it is right for 10^8 uniform values, and 2.7% too high for 2^30. The likely cause is that
-// threads' sums are combined without first being renormalized. Smaller calls would avoid that, but
-// would slow the baseline, so this is the one call that its manual gives.
+// In CCCL 3.5 it turns an infinity into NaN. It is also wrong on very long inputs. On an H200, the
+// sum of 2^28 uniform values is right, but that of 2^30 is 1% too high in CCCL 3.1, and 2.7% in
+// 3.2, 3.4 and 3.5. Smaller calls would avoid that, but would slow the baseline, so this is the one
+// call that its manual gives.
 #include <cuda/version>
 
 #include "steps.hpp"
 
 #if CCCL_VERSION >= 3001000
 
+// CUB's header brings in cuda::execution, which has no public header of its own before CCCL 3.4.
 #include <cub/device/device_reduce.cuh>
-#include <cuda/execution>
 #include <cuda/memory_resource>
 
 // Left to itself, CUB allocates its temporary storage in every call. This lends it the job's.
@@ -41,8 +41,7 @@ void run_cub_reproducible(const Job& job) {
   using Memory = cuda::std::execution::prop<cuda::mr::get_memory_resource_t, LentMemory>;
   const cuda::std::execution::env<decltype(same_bits), Memory> settings{
       same_bits, Memory{cuda::mr::get_memory_resource, LentMemory{job.scratch}}};
-  with_narrowest_count(
-      job.n, [&](auto n) { CUDA_CHECK(cub::DeviceReduce::Sum(job.x, job.sum, n, settings)); });
+  CUDA_CHECK(cub::DeviceReduce::Sum(job.x, job.sum, static_cast<int>(job.n), settings));
 }
 
 #else

@@ -1,66 +1,51 @@
 // An integer wide enough to hold any sum of floats exactly, and its rounding to one float.
+//
+// A warp holds the integer, with one digit in each lane. Digit d counts units of 2^(16 d - 150).
+// Floats reach digit 17, and 2^44 of them digit 20. A digit has 64 bits and a sign of its own, so
+// additions need no carrying until the end. All the warp's lanes must make each call.
 #pragma once
 
 #include <cmath>
 
-// Digit d counts units of 2^(16 d - 150). Floats reach digit 17, and 2^44 of them digit 20.
+#include "block_sum.cuh"
+
 constexpr int digit_bits = 16;
-constexpr int digit_count = 22;
 constexpr int lowest_exponent = -150;
 
-// Flags for the values that an integer cannot represent.
-constexpr unsigned saw_plus_infinity = 1;
-constexpr unsigned saw_minus_infinity = 2;
-constexpr unsigned saw_nan = saw_plus_infinity | saw_minus_infinity;  // both together give NaN too
-constexpr unsigned saw_more_than_minus_zero = 4;
-
-// Each digit has 64 bits, so additions need no carrying until the end. Zero bits are an empty sum.
-struct LongAccumulator {
-  // Signed, in two's complement: atomicAdd has no form for signed 64-bit integers.
-  unsigned long long digits[digit_count];
-  unsigned seen;
-};
-
-// Adds count * 2^(16 digit - 150), in two halves so that a digit can take 2^31 such additions.
-__device__ inline void add(LongAccumulator* sum, int digit, long long count) {
-  if (count == 0) return;
-  atomicAdd(&sum->digits[digit], count & 0xffffffff);
-  atomicAdd(&sum->digits[digit + 2], count >> 32);
+// For an exponent from -1022 to 1023. It takes far fewer instructions than ldexp.
+__device__ inline double power_of_two(int exponent) {
+  return __longlong_as_double(static_cast<long long>(exponent + 1023) << 52);
 }
 
-// Multiplies by `sign`, and carries so that each digit is in [0, 2^16). Returns the carry out of
-// the top, which is -1 if the number is negative.
-__device__ inline long long carry(long long (&digits)[digit_count], int sign) {
-  long long carried = 0;
-  for (long long& digit : digits) {
-    carried += sign * digit;
-    digit = carried & 0xffff;
-    carried >>= digit_bits;
-  }
-  return carried;
+// The value of the lane below this one, or 0 in lane 0.
+__device__ inline long long from_lane_below(long long value) {
+  const long long below = __shfl_up_sync(full_mask, value, 1);
+  return threadIdx.x % warp_size == 0 ? 0 : below;
 }
 
-__device__ inline float rounded(const LongAccumulator& sum) {
-  if ((sum.seen & saw_nan) == saw_nan) return NAN;
-  if ((sum.seen & saw_nan) != 0) return (sum.seen & saw_plus_infinity) != 0 ? INFINITY : -INFINITY;
-  if (sum.seen == 0) return -0.0f;
+// Leaves this digit in [-2^15, 2^15), and adds the carry from the digit below. The integer keeps
+// its value. Digits may stay negative, so no borrow has to ripple along a row of zeros.
+__device__ inline long long carry(long long digit) {
+  const long long carried = (digit + (1 << (digit_bits - 1))) >> digit_bits;
+  return digit - carried * (1 << digit_bits) + from_lane_below(carried);
+}
 
-  long long digits[digit_count];
-  for (int d = 0; d < digit_count; ++d) digits[d] = static_cast<long long>(sum.digits[d]);
-  const bool negative = carry(digits, 1) < 0;
-  if (negative) carry(digits, -1);
+__device__ inline int highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
 
-  // Keep the top 37 to 52 bits, which a double holds exactly. Whatever lies below them can only
-  // break a tie, and one low bit does that as well. The cast to float is then the only rounding.
-  long long top = 0;
-  int exponent = 0;
-  for (int d = digit_count - 1; d >= 0; --d) {
-    if (top < 1LL << 36) {
-      top = top << digit_bits | digits[d];
-      exponent = digit_bits * d + lowest_exponent;
-    } else if (digits[d] != 0) {
-      top |= 1;
-    }
-  }
-  return static_cast<float>(ldexp(static_cast<double>(negative ? -top : top), exponent));
+// The nearest float.
+__device__ inline float rounded(long long digit) {
+  // Each round takes 16 bits off. Then all that lies below a digit is less than one of its units.
+  for (int round = 0; round < 64 / digit_bits; ++round) digit = carry(digit);
+  const unsigned not_zero = __ballot_sync(full_mask, digit != 0);
+
+  // The top three digits give at least 30 bits, which a double holds exactly.
+  const int lowest = max(highest_bit(not_zero) - 2, 0);
+  const auto digit_at = [&](int d) { return __shfl_sync(full_mask, static_cast<int>(digit), d); };
+  double top = digit_at(lowest + 2) * 0x1p32 + digit_at(lowest + 1) * 0x1p16 + digit_at(lowest);
+
+  // The rest can only break a tie. Half a unit with the same sign does that as well, and the cast
+  // to float is then the only rounding.
+  const unsigned rest = not_zero & ((1U << lowest) - 1);
+  if (rest != 0) top += digit_at(highest_bit(rest)) > 0 ? 0.5 : -0.5;
+  return static_cast<float>(top * power_of_two(digit_bits * lowest + lowest_exponent));
 }
