@@ -16,6 +16,7 @@
 #include "steps/3_unrolled.cuh"
 #include "steps/png.hpp"
 #include "steps/reference.hpp"
+#include "steps/save.hpp"
 
 // Red, green and blue for each pixel. Points that never escape are black, and the rest go from blue
 // to white as they take longer.

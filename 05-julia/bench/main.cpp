@@ -126,8 +126,8 @@ void run(lab::Lesson& lesson) {
   const View view = view_for(chosen);
   PictureFile file(options.given("--output") ? std::optional(output) : std::nullopt);
   if (file.is_standard_output()) lesson.report_to_standard_error();
-  // On the host: two arrays of counts; later the picture, and three copies while it is packed.
-  lesson.start({view.pixels(), "pixels", view.pixels() * sizeof(unsigned), view.pixels() * 12});
+  // On the host: two arrays of counts; later the picture, and two copies while it is packed.
+  lesson.start({view.pixels(), "pixels", view.pixels() * sizeof(unsigned), view.pixels() * 10});
 
   const bool only_picture = options.given("--output") && output != "/dev/null" &&
                             !options.given("--step") && !options.given("--repeats");

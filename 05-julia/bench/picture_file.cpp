@@ -1,22 +1,12 @@
 #include "picture_file.hpp"
 
 #include <unistd.h>
-#include <zlib.h>
 
 #include <csignal>
-#include <cstdlib>
 
 #include "common/check.hpp"
-#include "compress.hpp"
-#include "host_memory.hpp"
-
-// stb lays out the file, and lets a program replace its slow parts.
-#define STBIW_ZLIB_COMPRESS compress_in_parallel
-#define STBIW_CRC32(data, size) crc32(0, data, size)
-#define STBIW_MALLOC allocate_and_touch
-#define STBIW_REALLOC std::realloc
-#define STBIW_FREE std::free
-#include "steps/png.hpp"
+#include "parallel_png.hpp"
+#include "steps/save.hpp"
 
 PictureFile::PictureFile(const std::optional<std::string>& path) : path_(path.value_or("")) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like any other
@@ -28,8 +18,7 @@ PictureFile::PictureFile(const std::optional<std::string>& path) : path_(path.va
 }
 
 std::string PictureFile::write(const View& view, const unsigned char* rgb) {
-  const std::string png =
-      encode_png(static_cast<int>(view.frame.width), static_cast<int>(view.frame.height), rgb);
+  const std::string png = encode_png_in_parallel(view.frame.width, view.frame.height, rgb);
   if (!file_) return save_without_replacing(png);
   file_->write(png);
   file_->commit();
