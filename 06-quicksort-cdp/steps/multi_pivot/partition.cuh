@@ -122,7 +122,12 @@ static __global__ void __maxnreg__(max_registers)
     cursors[threadIdx.x] = staged_begin;
     shifts[threadIdx.x] = bucket_begin + share.offset - staged_begin;
   }
-  __syncthreads();
+  // Input that is nearly in order sends whole tiles to one bucket. They need no grouping, and their
+  // atomics would all wait for one cursor.
+  if (__syncthreads_or(share.count == tile.count)) {
+    if (threadIdx.x < tile.count) store_tile(out, {shifts[buckets[0]], tile.count}, mine);
+    return;
+  }
 #pragma unroll
   for (unsigned k = 0; k < loads<Key>; ++k) {
     if (k * tile_threads + threadIdx.x >= tile.count) continue;
