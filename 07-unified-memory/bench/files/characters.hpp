@@ -22,6 +22,20 @@ std::string_view take_until(std::string_view& text, auto is_end) {
   return taken;
 }
 
+// take_until a line's end. It searches a block at a time with memchr, since a line may be
+// gigabytes.
+inline std::string_view take_line(std::string_view& text) {
+  constexpr std::size_t block_bytes = 4096;
+  std::size_t end = 0;
+  for (std::size_t length = block_bytes; length == block_bytes; end += length) {
+    const std::string_view block = text.substr(end, block_bytes);
+    length = std::min({block.find('\n'), block.find('\r'), block.size()});
+  }
+  const std::string_view line = text.substr(0, end);
+  text.remove_prefix(std::min(end + 1, text.size()));
+  return line;
+}
+
 std::string_view trim_front(std::string_view text, auto is_unwanted) {
   return {std::find_if_not(text.begin(), text.end(), is_unwanted), text.end()};
 }

@@ -50,7 +50,7 @@ Heading take_heading(std::string_view& text) {
   Heading heading;
   int title_lines = 0;
   for (std::string_view rest = text; !rest.empty(); text = rest) {
-    const std::string_view line = take_until(rest, is_line_end);
+    const std::string_view line = take_line(rest);
     const std::string_view content = trim(line, is_padding);
     if (content.empty()) continue;
     if (starts_with_value(content) || line.find('\0') != std::string_view::npos) break;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 constexpr auto is_comma = [](char c) { return c == ','; };
+constexpr auto is_word_break = [](char c) { return is_space(c) || c == ';'; };
 constexpr auto is_sign = [](char c) { return c == '+' || c == '-'; };
 
 // Up to 2^53 a double holds every whole number. Past that, print it and compare the digits.
@@ -95,8 +96,7 @@ Key* parse_line(std::string_view line, Layout layout, Key* out) {
 
   Key* const first = out;
   while (!rest.empty()) {
-    std::string_view word =
-        trim_back(take_until(rest, [](char c) { return is_space(c) || c == ';'; }), is_comma);
+    std::string_view word = trim_back(take_until(rest, is_word_break), is_comma);
     if (has_ambiguous_comma<Key>(word, word.size() == content.size(), layout)) {
       throw ParseError{ParseError::ambiguous_comma, word};
     }
@@ -126,7 +126,38 @@ void parse_lines(std::string_view lines, Layout layout, Key* out) {
   }
 }
 
+// Whether a stretch of a line shows by itself that the line is a list, whatever comes before and
+// after it: it has several words, or commas that cannot be those of one number.
+bool is_plainly_a_list(std::string_view stretch, bool by_commas) {
+  const auto is_in_field = [](char c) { return !is_separator(c); };
+  stretch = trim(trim(stretch, is_in_field), is_separator);  // leaves whole fields
+  if (!by_commas) return std::ranges::any_of(stretch, is_word_break);
+  return std::ranges::count(stretch, ',') >= 2 && !has_thousands_commas(stretch);
+}
+
+// A line's meaning depends on the whole of it only through its quotes, its being a single word, and
+// the pattern of a word's commas. With a plain list on each side of the cut, none of those changes.
+std::size_t cut_within_line(std::string_view stretch) {
+  if (std::ranges::any_of(stretch, is_quote)) return npos;
+  const bool by_commas = std::ranges::none_of(stretch, is_word_break);
+  const std::size_t cut = stretch.find_first_of(by_commas ? "," : " \t;", stretch.size() / 2);
+  const bool is_safe = cut != npos && is_plainly_a_list(stretch.substr(0, cut), by_commas) &&
+                       is_plainly_a_list(stretch.substr(cut), by_commas);
+  return is_safe ? cut : npos;
+}
+
 }  // namespace
+
+std::size_t place_to_cut(std::string_view lines, std::size_t from, Layout layout) {
+  constexpr std::size_t stretch_bytes = 256;
+  for (; from < lines.size(); from += stretch_bytes) {
+    const std::string_view stretch = lines.substr(from, stretch_bytes);
+    std::size_t cut = stretch.find_first_of("\r\n");
+    if (cut == npos && layout != Layout::column) cut = cut_within_line(stretch);
+    if (cut != npos) return from + cut;
+  }
+  return lines.size();
+}
 
 std::size_t count_words(std::string_view lines) {
   // Marking and counting are loops of their own, simple enough for the compiler to vectorize.

@@ -27,6 +27,10 @@ struct ParseError {
 // quicker than parsing them. `parse_numbers` never stores more than this.
 std::size_t count_words(std::string_view lines);
 
+// The first place from `from` on where `lines` can be cut, so that the two parts give the same
+// numbers as the whole, or are refused if it is. That is a line's end, or inside a long list.
+std::size_t place_to_cut(std::string_view lines, std::size_t from, Layout layout);
+
 // Stores the numbers from `out` on. Throws ParseError at the first fault.
 void parse_numbers(std::string_view lines, Layout layout, std::int64_t* out);
 void parse_numbers(std::string_view lines, Layout layout, double* out);

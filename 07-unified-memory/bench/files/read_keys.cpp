@@ -12,7 +12,7 @@
 
 namespace {
 
-// Whole lines, for one core to parse.
+// For one core to parse: whole lines, or part of a long one.
 struct Piece {
   std::string_view lines;
   std::size_t count = 0;
@@ -20,14 +20,12 @@ struct Piece {
   std::optional<ParseError> error{};
 };
 
-std::vector<Piece> cut_into_pieces(std::string_view text) {
+std::vector<Piece> cut_into_pieces(std::string_view text, Layout layout) {
   constexpr std::size_t piece_bytes = 1 << 18;
   std::vector<Piece> pieces;
   while (!text.empty()) {
-    const auto end =
-        std::find_if(text.begin() + std::min(piece_bytes, text.size()), text.end(), is_line_end);
-    pieces.push_back({{text.begin(), end}});
-    text = {end, text.end()};
+    pieces.push_back({text.substr(0, place_to_cut(text, piece_bytes, layout))});
+    text.remove_prefix(pieces.back().lines.size());
   }
   return pieces;
 }
@@ -41,7 +39,7 @@ void for_each_piece(std::vector<Piece>& pieces, const auto& work) {
 // Counting first tells each piece where its keys go, so they are parsed straight into one array.
 template <class Key>
 Buffer parse_in_parallel(std::string_view lines, Layout layout) {
-  std::vector<Piece> pieces = cut_into_pieces(lines);
+  std::vector<Piece> pieces = cut_into_pieces(lines, layout);
   for_each_piece(pieces, [](Piece& piece) { piece.count = count_words(piece.lines); });
   std::size_t count = 0;
   for (Piece& piece : pieces) {
@@ -64,7 +62,7 @@ Buffer parse_in_parallel(std::string_view lines, Layout layout) {
 }
 
 Layout layout_of(std::string_view lines) {
-  take_until(lines, is_line_end);
+  take_line(lines);
   return std::ranges::all_of(lines, is_padding) ? Layout::row : Layout::column;
 }
 
