@@ -17,6 +17,7 @@
 #include "steps/1_one_shot.h"
 #include "steps/2_handle.h"
 #include "steps/3_resident.h"
+#include "steps/4_fused.h"
 
 /* The input is small whole numbers. Then nothing is rounded, and every result must be exact. */
 static const int a = 3;
@@ -101,7 +102,7 @@ int main(int argc, char** argv) {
   check(run_with_handle(handle, n, (float)a, x, y, &dot));
   right = is_right("handle", n, y, dot) && right;
 
-  /* The last step needs arrays on the device. The program copies to and from them when it likes. */
+  /* The last two steps need arrays on the device. The program chooses when to copy them. */
   /* excerpt: resident */
   vecops_array* device_x = NULL;
   vecops_array* device_y = NULL;
@@ -116,6 +117,13 @@ int main(int argc, char** argv) {
   /* end excerpt */
   right = is_right("resident", n, y, dot) && right;
 
+  make_input(n, x, y);
+  dot = 0;
+  check(vecops_array_upload(device_y, n, y));
+  check(run_fused((float)a, device_x, device_y, &dot));
+  check(vecops_array_download(device_y, n, y));
+  right = is_right("fused", n, y, dot) && right;
+
   /* Time a second run of each. By now the handle has its buffers. */
   if (right) {
     double start = now_ms();
@@ -127,6 +135,9 @@ int main(int argc, char** argv) {
     start = now_ms();
     check(run_resident((float)a, device_x, device_y, &dot));
     printf("resident  %.3f ms\n", now_ms() - start);
+    start = now_ms();
+    check(run_fused((float)a, device_x, device_y, &dot));
+    printf("fused     %.3f ms\n", now_ms() - start);
   }
 
   vecops_array_destroy(device_x);

@@ -28,11 +28,15 @@ const Step steps[] = {
     {{"one-shot", "sets up and allocates at every call"}, one_shot_runner, Group::copying},
     {{"handle", "keeps its buffers and its stream"}, handle_runner, Group::copying},
     {{"resident", "keeps the arrays on the device"}, resident_runner, Group::on_device},
+    {{"fused", "one kernel for both calls"}, fused_runner, Group::on_device},
     {{"direct", "the work of `handle`, from C++", lab::Role::baseline},
      direct_runner,
      Group::copying},
     {{"cpu", "vector instructions on all the host's cores", lab::Role::baseline},
      cpu_runner,
+     Group::on_host},
+    {{"cpu-fused", "the same, with one loop for both calls", lab::Role::baseline},
+     cpu_fused_runner,
      Group::on_host},
     cublas_step(),
 };
@@ -51,7 +55,7 @@ lab::Trial trial_for(const Step& step, Job& job) {
           .run = runner.run,
           .check = check,
           .clock = lab::wall_ms,
-          .against = {"cpu", step.group == Group::on_device ? "cublas" : "direct"}};
+          .against = {"cpu", "cpu-fused", step.group == Group::on_device ? "cublas" : "direct"}};
 }
 
 // The chosen steps that are right on whole numbers. The others go into the report as wrong.

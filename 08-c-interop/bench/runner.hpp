@@ -15,7 +15,9 @@ struct Runner {
 Runner one_shot_runner(Job& job);
 Runner handle_runner(Job& job);
 Runner resident_runner(Job& job);
+Runner fused_runner(Job& job);
 
 Runner direct_runner(Job& job);
 Runner cpu_runner(Job& job);
+Runner cpu_fused_runner(Job& job);
 Runner cublas_runner(Job& job);

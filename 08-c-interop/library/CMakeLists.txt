@@ -11,7 +11,7 @@ set_target_properties(vecops_static PROPERTIES OUTPUT_NAME vecops)
 add_library(vecops SHARED)
 target_link_libraries(vecops PRIVATE vecops_objects)
 target_link_options(vecops PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/vecops.map")
-set_target_properties(vecops PROPERTIES VERSION 1.1.0 SOVERSION 1)
+set_target_properties(vecops PROPERTIES VERSION 1.2.0 SOVERSION 1)
 
 # An archive does not record what it needs, so both package files say it.
 if(LAB_BACKEND STREQUAL gpu)

@@ -12,26 +12,42 @@ constexpr unsigned threads = 512;
 // The same on every card, since it decides the order of the additions.
 constexpr unsigned max_dot_blocks = 512;
 
-// Both kernels take four floats at a load, as in lesson 01, and then the last few one by one.
+__device__ float4 saxpy4(float a, float4 x, float4 y) {
+  return {fmaf(a, x.x, y.x), fmaf(a, x.y, y.y), fmaf(a, x.z, y.z), fmaf(a, x.w, y.w)};
+}
+
+// Both kernels take four floats at a load, as in lesson 01, and the last few one by one.
 __global__ void saxpy_kernel(std::size_t n, float a, const float* x, float* y) {
   const std::size_t i = lab::thread_index();
-  if (i < n / 4) {
-    const float4 u = reinterpret_cast<const float4*>(x)[i];
-    const float4 v = reinterpret_cast<const float4*>(y)[i];
-    reinterpret_cast<float4*>(y)[i] = {fmaf(a, u.x, v.x), fmaf(a, u.y, v.y), fmaf(a, u.z, v.z),
-                                       fmaf(a, u.w, v.w)};
-  }
+  auto* const y4 = reinterpret_cast<float4*>(y);
+  if (i < n / 4) y4[i] = saxpy4(a, reinterpret_cast<const float4*>(x)[i], y4[i]);
   if (i < n % 4) y[n - 1 - i] = fmaf(a, x[n - 1 - i], y[n - 1 - i]);
 }
 
+// The dot product of x and y. With `fused`, it is of x and a * x + y, which it stores in `new_y`.
 // It goes from the end to the start, because a saxpy or a copy leaves the end in the L2 cache.
-__global__ void dot_kernel(std::size_t n, const float* x, const float* y, double* partial) {
+template <bool fused>
+__global__ void dot_kernel(std::size_t n, float a, const float* x, const float* y, float* new_y,
+                           double* partial) {
   const std::size_t first = lab::thread_index();
-  double sum = first < n % 4 ? double{x[n - 1 - first]} * y[n - 1 - first] : 0;
-  for (std::size_t i = first; i < n / 4; i += lab::thread_count()) {
-    const float4 u = reinterpret_cast<const float4*>(x)[n / 4 - 1 - i];
-    const float4 v = reinterpret_cast<const float4*>(y)[n / 4 - 1 - i];
+  double sum = 0;
+  if (first < n % 4) {
+    const std::size_t i = n - 1 - first;
+    const float v = fused ? fmaf(a, x[i], y[i]) : y[i];
+    sum = double{x[i]} * v;
+    if constexpr (fused) new_y[i] = v;
+  }
+  for (std::size_t from_end = first; from_end < n / 4; from_end += lab::thread_count()) {
+    // excerpt: fused
+    const std::size_t i = n / 4 - 1 - from_end;
+    const float4 u = reinterpret_cast<const float4*>(x)[i];
+    float4 v = reinterpret_cast<const float4*>(y)[i];
+    if constexpr (fused) {
+      v = saxpy4(a, u, v);
+      reinterpret_cast<float4*>(new_y)[i] = v;
+    }
     sum += double{u.x} * v.x + double{u.y} * v.y + double{u.z} * v.z + double{u.w} * v.w;
+    // end excerpt
   }
 
   __shared__ double tree[threads];
@@ -44,6 +60,7 @@ __global__ void dot_kernel(std::size_t n, const float* x, const float* y, double
 }
 
 unsigned blocks_for(std::size_t n) { return lab::ceil_div(n, std::size_t{4} * threads); }
+unsigned dot_blocks_for(std::size_t n) { return std::min(blocks_for(n), max_dot_blocks); }
 
 }  // namespace
 
@@ -64,9 +81,24 @@ void Engine::saxpy_on_device(std::size_t n, float a, const float* x, float* y) {
 
 double Engine::dot_on_device(std::size_t n, const float* x, const float* y) {
   if (n == 0) return 0;
-  const unsigned blocks = std::min(blocks_for(n), max_dot_blocks);
-  dot_kernel<<<blocks, threads, 0, stream_.get()>>>(n, x, y, partial_.get());
+  const unsigned blocks = dot_blocks_for(n);
+  dot_kernel<false><<<blocks, threads, 0, stream_.get()>>>(n, 0, x, y, nullptr, partial_.get());
   CUDA_CHECK(cudaGetLastError());
+  return wait_for_dot(blocks);
+}
+
+double Engine::saxpy_dot_on_device(std::size_t n, float a, const float* x, float* y) {
+  if (n == 0 || x == y) {  // the fused kernel would multiply by the x from before the saxpy
+    saxpy_on_device(n, a, x, y);
+    return dot_on_device(n, x, y);
+  }
+  const unsigned blocks = dot_blocks_for(n);
+  dot_kernel<true><<<blocks, threads, 0, stream_.get()>>>(n, a, x, y, y, partial_.get());
+  CUDA_CHECK(cudaGetLastError());
+  return wait_for_dot(blocks);
+}
+
+double Engine::wait_for_dot(unsigned blocks) {
   CUDA_CHECK(cudaStreamSynchronize(stream_.get()));
   return std::accumulate(partial_.get(), partial_.get() + blocks, 0.0);
 }

@@ -18,12 +18,15 @@ class Engine {
   // On arrays that cudaMalloc returned. The saxpy is only queued.
   void saxpy_on_device(std::size_t n, float a, const float* x, float* y);
   double dot_on_device(std::size_t n, const float* x, const float* y);
+  double saxpy_dot_on_device(std::size_t n, float a, const float* x, float* y);
 
   lab::DevicePtr<float> zeros(std::size_t n);
   // Either way between host and device. It comes after all queued work, and waits.
   void copy(std::size_t n, const float* from, float* to);
 
  private:
+  // Waits for the kernel, and adds up its blocks' sums.
+  double wait_for_dot(unsigned blocks);
   // Copies both arrays to the device, into buffers that grow when they must and never shrink.
   void upload(std::size_t n, const float* x, const float* y);
 

@@ -152,4 +152,13 @@ vecops_status vecops_array_dot(const vecops_array* x, const vecops_array* y, dou
   });
 }
 
+vecops_status vecops_array_saxpy_dot(float a, const vecops_array* x, vecops_array* y,
+                                     double* result) {
+  return guarded([&] {
+    require(result != nullptr, "the place for the result is null");
+    vecops::Engine& engine = engine_for(x, y);
+    *result = engine.saxpy_dot_on_device(x->size, a, x->values.get(), y->values.get());
+  });
+}
+
 const char* vecops_last_error(void) { return last_error.data(); }

@@ -61,6 +61,13 @@ vecops_status vecops_array_saxpy(float a, const vecops_array* x, vecops_array* y
 vecops_status vecops_array_dot(const vecops_array* x, const vecops_array* y, double* result);
 /* end excerpt */
 
+/* excerpt: fused */
+/* The saxpy and then the dot product, in one pass over the arrays. The results have the same bits
+ * as those of the two calls. */
+vecops_status vecops_array_saxpy_dot(float a, const vecops_array* x, vecops_array* y,
+                                     double* result);
+/* end excerpt */
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,8 +1,8 @@
-lab_sanitize(memcheck racecheck initcheck synccheck ARGS --n 10003 --step one-shot --step handle --step resident)
+lab_sanitize(memcheck racecheck initcheck synccheck ARGS --n 10003 --step one-shot --step handle --step resident --step fused)
 if(has_cublas)
-  lab_baselines(direct cpu cublas)
+  lab_baselines(direct cpu cpu-fused cublas)
 else()
-  lab_baselines(direct cpu)
+  lab_baselines(direct cpu cpu-fused)
 endif()
 
 lab_trap(no-extern-c SHOWS "U scale .*T _Z5scalev.*undefined reference to .scale'")

@@ -116,6 +116,35 @@ TEST_CASE("device arrays start as zeros and follow a seeded chain of calls") {
   }
 }
 
+TEST_CASE("the fused call gives the same bits as the two calls, also when x is y") {
+  lab::need_device();
+  const Handle handle = create();
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const std::size_t n = seed < 6 ? seed : lab::random_bits(seed, 0) % 9000;
+    const auto results = [&](bool fused) {
+      const Array arrays[] = {create_array(handle, n), create_array(handle, n)};
+      std::vector<float> values(n);
+      for (std::size_t k = 0; k < 2; ++k) {
+        for (std::size_t i = 0; i < n; ++i) values[i] = lab::random_float(seed + k, i) - 0.5f;
+        REQUIRE(vecops_array_upload(arrays[k].get(), n, values.data()) == VECOPS_OK);
+      }
+      vecops_array* const x = arrays[0].get();
+      vecops_array* const y = seed % 3 == 2 ? x : arrays[1].get();
+      double dot = -1;
+      if (fused) {
+        REQUIRE(vecops_array_saxpy_dot(0.7f, x, y, &dot) == VECOPS_OK);
+      } else {
+        REQUIRE(vecops_array_saxpy(0.7f, x, y) == VECOPS_OK);
+        REQUIRE(vecops_array_dot(x, y, &dot) == VECOPS_OK);
+      }
+      REQUIRE(vecops_array_download(y, n, values.data()) == VECOPS_OK);
+      return std::pair(dot, values);
+    };
+    CAPTURE(seed);
+    CHECK(results(true) == results(false));
+  }
+}
+
 TEST_CASE("device arrays that do not match give a status and a message") {
   lab::need_device();
   const Handle handle = create();
@@ -129,6 +158,8 @@ TEST_CASE("device arrays that do not match give a status and a message") {
   CHECK(refused(vecops_array_dot(one.get(), nullptr, &dot), "y is null"));
   CHECK(refused(vecops_array_dot(one.get(), foreign.get(), &dot), "x and y belong to different"));
   CHECK(refused(vecops_array_dot(one.get(), one.get(), nullptr), "the place for the result"));
+  CHECK(refused(vecops_array_saxpy_dot(1, one.get(), two.get(), &dot), "x and y differ in size"));
+  CHECK(refused(vecops_array_saxpy_dot(1, one.get(), one.get(), nullptr), "the place for the"));
   CHECK(refused(vecops_array_download(two.get(), 1, &value), "n is not the array's size"));
   CHECK(refused(vecops_array_upload(one.get(), 1, nullptr), "the host's array is null"));
   CHECK(refused(vecops_array_upload(nullptr, 1, &value), "the array is null"));

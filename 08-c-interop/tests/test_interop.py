@@ -55,7 +55,8 @@ class Interop(LessonTest):
         for n in EDGE_SIZES:
             ran = self.right("--n", n, "--seed", n)
             self.assertEqual(
-                set(ran) - {"cublas"}, {"one-shot", "handle", "resident", "direct", "cpu"}
+                set(ran) - {"cublas"},
+                {"one-shot", "handle", "resident", "fused", "direct", "cpu", "cpu-fused"},
             )
 
     def test_cublas_is_right_or_says_why_it_was_skipped(self):
@@ -69,7 +70,7 @@ class Interop(LessonTest):
 
     @gpu_only
     def test_huge_arrays_past_two_to_the_31(self):
-        self.right("--n", 2**31 + 3, steps=["resident"])
+        self.right("--n", 2**31 + 3, steps=["resident", "fused"])
 
     def test_only_the_c_names_are_exported(self):
         symbols = self.tool("nm", "-D", "--defined-only", self.install() / "lib/libvecops.so")

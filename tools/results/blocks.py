@@ -52,8 +52,8 @@ HEADLINES = [
     (
         "CUDA behind a C interface",
         [
-            ("interop", "resident", "cublas", "cuBLAS"),
-            ("interop", "resident", "cpu", "the host's cores"),
+            ("interop", "fused", "cublas", "cuBLAS"),
+            ("interop", "fused", "cpu-fused", "the host's cores"),
         ],
     ),
 ]

@@ -17,6 +17,8 @@ METRICS = {
     "issue busy %": f"smsp__issue_active.{OF_PEAK}",
     "shared/L1 busy %": f"l1tex__data_pipe_lsu_wavefronts.{OF_PEAK}",
     "multiplier busy %": f"sm__pipe_fmaheavy_cycles_active.{OF_PEAK}",
+    "double unit busy %": f"sm__pipe_fp64_cycles_active.{OF_PEAK}",
+    "root unit busy %": f"sm__inst_executed_pipe_xu.{OF_PEAK}",
     "sectors a load": "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_ld.ratio",
     "lanes active": "smsp__thread_inst_executed_per_inst_executed.ratio",
     "warp instructions (M)": "smsp__inst_executed.sum",
@@ -27,7 +29,11 @@ DIVISORS = {"time (us)": 1e3, "warp instructions (M)": 1e6}
 PROFILES = [
     ("01-vector-add --n 2^26", "^add_", "one-per-thread strided grid-stride vectorized"),
     ("02-curand --n 2^28", "^(stored_state|stateless)_kernel$", "stored-state stateless"),
-    ("03-monte-carlo --n 2^28", "^(per_thread|fused)_kernel$", "per-thread fused"),
+    (
+        "03-monte-carlo --n 2^28",
+        "^(per_thread|fused|stratified|sobol)_kernel$",
+        "per-thread fused stratified importance sobol",
+    ),
     (
         "04-reduction --n 2^28",
         "reduce_in_shared|reduce_by_shuffles|sum_all",

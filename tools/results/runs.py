@@ -35,6 +35,7 @@ GENERATORS = ["xorwow", "mrg32k3a", "mtgp32", "philox", "sobol"]
 METHODS = ["fused", "stratified", "importance", "sobol"]
 TUNED_SUMS = ["single-pass", "exact", "cub", "cub-reproducible"]
 TUNED_SORTS = ["multi-pivot", "cub-merge", "cub-radix"]
+TUNED_INTEROP = ["resident", "fused", "cublas", "cpu", "cpu-fused"]
 GPU_SORTS = ["parallel-partition", "iterative", *TUNED_SORTS]
 SMALL_SORTS = ["3001", "1e5", "1e6"]
 MORE_SORTS = ["1000", "17011", "10000019"]
@@ -112,13 +113,11 @@ SWEEP_RUNS: dict[str, Run] = {
     **{f"uniform-{n}": Run("02-curand", f"--n {n} --distribution uniform") for n in SIZES},
     **{f"integral-{n}": integral(n) for n in SIZES},
     **{f"sum-{n}": Run("04-reduction", f"--n {n} {named(*TUNED_SUMS)}") for n in SIZES},
-    **{
-        f"interop-{n}": Run("08-c-interop", f"--n {n} {named('resident', 'cublas', 'cpu')}")
-        for n in SIZES[1:]
-    },
+    **{f"interop-{n}": Run("08-c-interop", f"--n {n} {named(*TUNED_INTEROP)}") for n in SIZES[1:]},
     **small_sorts(MORE_SORTS),
     "julia-64": julia(64, 64, "tiles", "unrolled"),
     "julia-1021": julia(1021, 769, "tiles", "unrolled"),
+    "julia-1920": julia(1920, 1080, "tiles", "unrolled"),
     "picture-320": WholeJob("05-julia", "picture 320 200"),
     "picture-1021": WholeJob("05-julia", "picture 1021 769"),
     "file-1000": WholeJob("07-unified-memory", "file 1000"),
@@ -166,7 +165,7 @@ SWEEPS = [
     Sweep(SUM_SIZES, "single-pass", ["cub"]),
     Sweep(SUM_SIZES, "exact", ["cub-reproducible"]),
     Sweep(SUM_SIZES, "exact", ["cub"]),
-    Sweep(["julia-64", "julia-1021", "julia"], "unrolled", ["tiles"]),
+    Sweep(["julia-64", "julia-1021", "julia-1920", "julia"], "unrolled", ["tiles"]),
     Sweep(["picture-320", "picture-1021", "picture"], "picture", ["opencv"]),
     *(
         Sweep(sort_sizes(key), "multi-pivot", [baseline], f", {key}")
@@ -174,6 +173,7 @@ SWEEPS = [
         for key in KEY_TYPES
     ),
     Sweep(["file-1000", "file-5000011", "file"], "prefetch", ["polars"], ", file to file"),
-    Sweep(INTEROP_SIZES, "resident", ["cpu"]),
+    Sweep(INTEROP_SIZES, "fused", ["cpu-fused"]),
+    Sweep(INTEROP_SIZES, "fused", ["cublas"]),
     Sweep(INTEROP_SIZES, "resident", ["cublas"]),
 ]

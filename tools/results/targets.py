@@ -108,5 +108,7 @@ TARGETS = [
     ),
     ratio("interop", "resident", "cpu", 10, "2^24"),
     ratio("interop", "resident", "cublas", 0.95, "2^24"),
+    ratio("interop", "fused", "cpu-fused", 10, "2^24"),
+    ratio("interop", "fused", "cublas", 1.5, "2^24"),
     ratio("interop", "handle", "direct", 0.95, "2^24"),
 ]
