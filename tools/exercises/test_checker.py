@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,6 +73,7 @@ def learner(tmp_path, monkeypatch, capsys):
 
 def test_from_a_pass_through_each_kind_of_failure(learner, monkeypatch):
     learner.file.write_bytes(b"\xef\xbb\xbf// caf\xe9\r\n" + ANSWER.replace("\n", "\r\n").encode())
+    time.sleep(0.02)  # a file saved in the clock tick in which a build starts is built again
     assert "passes\n  It printed:\n    [n = 33]\n    thread 32 is here" in learner.check(status=0)
     built_at = (learner.work / judge.PROGRAM).stat().st_ctime_ns
 
