@@ -2,6 +2,8 @@
 // move the keys.
 #pragma once
 
+#include <cstdint>
+
 #include "../parts/pivot_choice.cuh"
 #include "block_sort.cuh"
 #include "level.cuh"
@@ -98,6 +100,13 @@ static __global__ void place_buckets(Level<Key> level) {
       begin, count, !is_split || holds_equal_keys(level.pivots[blockIdx.x], bucket)};
 }
 
+// To write only a part of a 32-byte sector, the L2 cache must read the rest of it from memory. This
+// starts that read early, if `place` is in the middle of a sector. CUDA C++ has no function for it.
+__device__ inline void prefetch_partial_sector(const void* place) {
+  if (reinterpret_cast<std::uintptr_t>(place) % 32 == 0) return;
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(place));
+}
+
 // A block for each tile. It groups its keys by bucket in shared memory first, so that neighbouring
 // threads write to neighbouring places.
 template <class Key>
@@ -117,6 +126,7 @@ static __global__ void __maxnreg__(max_registers)
   const bool has_bucket = threadIdx.x < level.buckets;
   const Share share = has_bucket ? level.shares[blockIdx.x][threadIdx.x] : Share{};
   const unsigned bucket_begin = has_bucket ? level.totals[tile.range_number][threadIdx.x] : 0;
+  if (share.count > 0) prefetch_partial_sector(out + bucket_begin + share.offset);
   const unsigned staged_begin = block_scan<tile_threads>(share.count).exclusive;
   if (has_bucket) {
     cursors[threadIdx.x] = staged_begin;
