@@ -100,11 +100,14 @@ static __global__ void place_buckets(Level<Key> level) {
       begin, count, !is_split || holds_equal_keys(level.pivots[blockIdx.x], bucket)};
 }
 
-// To write only a part of a 32-byte sector, the L2 cache must read the rest of it from memory. This
-// starts that read early, if `place` is in the middle of a sector. CUDA C++ has no function for it.
-__device__ inline void prefetch_partial_sector(const void* place) {
+// Writing only a part of a 32-byte sector is slow if the sector is not in the L2 cache. This starts
+// to load it, if `place` is in the middle of one. The extra reads pay on an H200. They may not
+// where the memory has less bandwidth to spare, so other architectures do without.
+__device__ inline void prefetch_partial_sector([[maybe_unused]] const void* place) {
+#if __CUDA_ARCH__ == 900
   if (reinterpret_cast<std::uintptr_t>(place) % 32 == 0) return;
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(place));
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(place));  // CUDA C++ has no function for this
+#endif
 }
 
 // A block for each tile. It groups its keys by bucket in shared memory first, so that neighbouring
