@@ -61,6 +61,7 @@ class MonteCarlo(LessonTest):
         self.assertLess(error["importance"], error["fused"] / 10)
         self.assertLess(error["sobol"], error["fused"] / 10)
         self.assertLess(error["stratified"], error["sobol"] / 2)
+        self.assertLess(error["stratified"], error["importance"] / 4)
 
     def test_each_step_takes_the_samples_that_an_error_needs(self):
         steps = self.right("--error", "3e-3")
