@@ -34,6 +34,13 @@ DevicePtr<T> device_array(std::size_t count) {
   return DevicePtr<T>(memory);
 }
 
+template <class T>
+PinnedPtr<T> pinned_array(std::size_t count) {
+  T* memory = nullptr;
+  CUDA_CHECK(cudaMallocHost(&memory, count * sizeof(T)));
+  return PinnedPtr<T>(memory);
+}
+
 // Waits for the device, and fetches one value from it.
 template <class T>
 T fetch(const T* on_device) {

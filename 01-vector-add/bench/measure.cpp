@@ -65,10 +65,8 @@ Measure from_pageable_memory(AddWithCopies add) {
 
 Measure from_pinned_memory(AddWithCopies add) {
   return [add](lab::Lesson& lesson, const lab::Step& step, const Input& input) {
-    float* host = nullptr;
-    CUDA_CHECK(cudaMallocHost(&host, 3 * input.n * sizeof(float)));
-    const lab::PinnedPtr<float> owner(host);
-    measure_with_copies(lesson, step, input, add, host);
+    const auto host = lab::pinned_array<float>(3 * input.n);
+    measure_with_copies(lesson, step, input, add, host.get());
   };
 }
 

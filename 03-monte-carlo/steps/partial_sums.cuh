@@ -14,11 +14,7 @@
 // directly. For so few bytes, that is quicker than a copy after the kernel.
 using PartialSums = lab::PinnedPtr<Sums>;
 
-inline PartialSums allocate_partial_sums() {
-  Sums* memory = nullptr;
-  CUDA_CHECK(cudaMallocHost(&memory, 4 * max_blocks * sizeof(Sums)));
-  return PartialSums(memory);
-}
+inline PartialSums allocate_partial_sums() { return lab::pinned_array<Sums>(4 * max_blocks); }
 
 // Stores the total of the threads' `sums`. Every thread of the block must make the call.
 __device__ inline void store_block_sum(Sums sums, Sums* partial, unsigned row = 0) {

@@ -39,15 +39,5 @@ void run_cub(const Job& job);
 void run_cub_reproducible(const Job& job);
 const char* why_no_cub_reproducible();  // empty if this build has it
 
-// CUB counts in the type that it is given, and 32 bits are its faster choice.
-template <class Call>
-void with_narrowest_count(std::size_t n, const Call& call) {
-  if (n < std::size_t{1} << 31) {
-    call(static_cast<int>(n));
-  } else {
-    call(n);
-  }
-}
-
 // On host memory.
 float sum_on_cpu(const float* x, std::size_t n);

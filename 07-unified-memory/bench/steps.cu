@@ -44,8 +44,8 @@ Sorter::Sorter(Transfer transfer, Format format, std::size_t count)
     pageable_.reset(new char[bytes]);
     host_.data = pageable_.get();
   } else if (transfer == Transfer::pinned) {
-    CUDA_CHECK(cudaMallocHost(&host_.data, bytes));
-    pinned_.reset(static_cast<char*>(host_.data));
+    pinned_ = lab::pinned_array<char>(bytes);
+    host_.data = pinned_.get();
   } else {
     host_.data = device_.get();
   }

@@ -60,7 +60,6 @@ __global__ void dot_kernel(std::size_t n, float a, const float* x, const float* 
 }
 
 unsigned blocks_for(std::size_t n) { return lab::ceil_div(n, std::size_t{4} * threads); }
-unsigned dot_blocks_for(std::size_t n) { return std::min(blocks_for(n), max_dot_blocks); }
 
 }  // namespace
 
@@ -68,9 +67,7 @@ Engine::Engine() {
   cudaStream_t stream = nullptr;
   CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   stream_.reset(stream);
-  double* partial = nullptr;
-  CUDA_CHECK(cudaMallocHost(&partial, max_dot_blocks * sizeof(double)));
-  partial_.reset(partial);
+  partial_ = lab::pinned_array<double>(max_dot_blocks);
 }
 
 void Engine::saxpy_on_device(std::size_t n, float a, const float* x, float* y) {
@@ -79,28 +76,27 @@ void Engine::saxpy_on_device(std::size_t n, float a, const float* x, float* y) {
   CUDA_CHECK(cudaGetLastError());
 }
 
-double Engine::dot_on_device(std::size_t n, const float* x, const float* y) {
+template <bool fused>
+double Engine::run_dot_kernel(std::size_t n, float a, const float* x, const float* y,
+                              float* new_y) {
   if (n == 0) return 0;
-  const unsigned blocks = dot_blocks_for(n);
-  dot_kernel<false><<<blocks, threads, 0, stream_.get()>>>(n, 0, x, y, nullptr, partial_.get());
+  const unsigned blocks = std::min(blocks_for(n), max_dot_blocks);
+  dot_kernel<fused><<<blocks, threads, 0, stream_.get()>>>(n, a, x, y, new_y, partial_.get());
   CUDA_CHECK(cudaGetLastError());
-  return wait_for_dot(blocks);
+  CUDA_CHECK(cudaStreamSynchronize(stream_.get()));
+  return std::accumulate(partial_.get(), partial_.get() + blocks, 0.0);
+}
+
+double Engine::dot_on_device(std::size_t n, const float* x, const float* y) {
+  return run_dot_kernel<false>(n, 0, x, y, nullptr);
 }
 
 double Engine::saxpy_dot_on_device(std::size_t n, float a, const float* x, float* y) {
-  if (n == 0 || x == y) {  // the fused kernel would multiply by the x from before the saxpy
+  if (x == y) {  // the fused kernel would multiply by the x from before the saxpy
     saxpy_on_device(n, a, x, y);
     return dot_on_device(n, x, y);
   }
-  const unsigned blocks = dot_blocks_for(n);
-  dot_kernel<true><<<blocks, threads, 0, stream_.get()>>>(n, a, x, y, y, partial_.get());
-  CUDA_CHECK(cudaGetLastError());
-  return wait_for_dot(blocks);
-}
-
-double Engine::wait_for_dot(unsigned blocks) {
-  CUDA_CHECK(cudaStreamSynchronize(stream_.get()));
-  return std::accumulate(partial_.get(), partial_.get() + blocks, 0.0);
+  return run_dot_kernel<true>(n, a, x, y, y);
 }
 
 lab::DevicePtr<float> Engine::zeros(std::size_t n) {

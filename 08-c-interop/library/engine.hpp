@@ -25,8 +25,9 @@ class Engine {
   void copy(std::size_t n, const float* from, float* to);
 
  private:
-  // Waits for the kernel, and adds up its blocks' sums.
-  double wait_for_dot(unsigned blocks);
+  // Launches the kernel, waits for it, and adds up its blocks' sums.
+  template <bool fused>
+  double run_dot_kernel(std::size_t n, float a, const float* x, const float* y, float* new_y);
   // Copies both arrays to the device, into buffers that grow when they must and never shrink.
   void upload(std::size_t n, const float* x, const float* y);
 

@@ -70,12 +70,6 @@ struct SampleItem {
 
 class Libraries : public Method {
  public:
-  Libraries() {
-    Sums* total = nullptr;
-    CUDA_CHECK(cudaMallocHost(&total, sizeof(Sums)));
-    total_.reset(total);
-  }
-
   Estimate integrate(const Problem& problem) override {
     return std::visit(
         [&](auto f) { return sample(on_unit_cube<float>(f, problem), problem.n, problem.seed); },
@@ -103,7 +97,8 @@ class Libraries : public Method {
 
   static constexpr std::size_t storage_bytes = 1 << 20;
   lab::DevicePtr<char> storage_ = lab::device_array<char>(storage_bytes);
-  lab::PinnedPtr<Sums> total_;  // CUB writes straight to the host, which saves a copy
+  lab::PinnedPtr<Sums> total_ =
+      lab::pinned_array<Sums>(1);  // CUB writes straight to the host, which saves a copy
 };
 
 }  // namespace

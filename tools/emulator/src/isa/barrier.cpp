@@ -13,7 +13,6 @@ constexpr std::size_t vote_input = 2;
 
 enum class Reduction : std::uint8_t { count, all, any };
 
-// An operand of a waiting path, whose frame need not be the warp's current one.
 void give_result(Warp& warp, const Path& path, const Block::Barrier& barrier) {
   Frame& current = *warp.frame;
   warp.enter(*path.frame);
