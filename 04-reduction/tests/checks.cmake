@@ -7,8 +7,8 @@ lab_trap(no-atomic EMULATOR "data race.*no_atomic.cu" GPU "expected 65536, got [
 lab_trap(missing-barrier EMULATOR "data race within a (warp|block).*missing_barrier.cu"
          SANITIZER racecheck "Race reported.*missing_barrier.cu"
          FIX "// BUG: no barrier before the next level" "__syncthreads();")
-lab_trap(barrier-in-branch EMULATOR "barrier_in_branch.cu:[0-9]+: error: divergent barrier" GPU "expected 448, got 512"
-         FIX "row + threadIdx.x < n" "row < n" "= x[i]" "= i < n ? x[i] : 0")
+lab_trap(barrier-in-branch SHOWS "expected 448, got 512" EMULATOR ".*barrier_in_branch.cu:[0-9]+: .*uninitialized"
+         FIX "if (i >= n) return" "" "= x[i]" "= i < n ? x[i] : 0")
 lab_trap(odd-block-size SHOWS "expected 1000, got 667"
          FIX "half = threads / 2" "half = 512" "(threadIdx.x < half)" "(threadIdx.x < half && threadIdx.x + half < threads)")
 lab_trap(missed-partials SHOWS "expected 65536, got 16384"

@@ -1,4 +1,4 @@
-// A trap: adds up 448 ones in one block, a row of 256 at a time.
+// A trap: adds up 256, 192 and 448 ones in one block, a row of 256 at a time.
 // README.md explains the bug. From this folder:
 //
 //   nvcc -std=c++20 -O2 -arch=native -lineinfo barrier_in_branch.cu -o trap
@@ -14,9 +14,9 @@ constexpr unsigned threads = 256;
 
 __global__ void sum_rows(const float* x, unsigned n, float* sum) {
   __shared__ float tree[threads];
-  // BUG: the bounds test guards the barriers too, so in a short row only some threads reach them
-  for (unsigned row = 0; row + threadIdx.x < n; row += threads) {
+  for (unsigned row = 0; row < n; row += threads) {
     const unsigned i = row + threadIdx.x;
+    if (i >= n) return;  // BUG: the others go on, and add this thread's entry all the same
     tree[threadIdx.x] = x[i];
     for (unsigned half = threads / 2; half > 0; half /= 2) {
       __syncthreads();
@@ -28,18 +28,20 @@ __global__ void sum_rows(const float* x, unsigned n, float* sum) {
 }
 
 int main() try {
-  constexpr unsigned n = 448;
-  const std::vector<float> ones(n, 1);
-  const auto x = lab::device_array<float>(n);
+  const std::vector<float> ones(2 * threads, 1);
+  const auto x = lab::device_array<float>(ones.size());
   const auto sum = lab::device_array<float>(1);
-  CUDA_CHECK(cudaMemcpy(x.get(), ones.data(), n * sizeof(float), cudaMemcpyHostToDevice));
-  CUDA_CHECK(cudaMemset(sum.get(), 0, sizeof(float)));
+  CUDA_CHECK(cudaMemcpy(x.get(), ones.data(), ones.size() * sizeof(float), cudaMemcpyHostToDevice));
 
-  sum_rows<<<1, threads>>>(x.get(), n, sum.get());
-  CUDA_CHECK(cudaGetLastError());
-
-  if (!lab::matches(lab::fetch(sum.get()), float{n})) return 1;
-  std::puts("The sum is right.");
+  bool right = true;
+  for (const unsigned n : {256, 192, 448}) {
+    CUDA_CHECK(cudaMemset(sum.get(), 0, sizeof(float)));
+    sum_rows<<<1, threads>>>(x.get(), n, sum.get());
+    CUDA_CHECK(cudaGetLastError());
+    right = lab::matches(lab::fetch(sum.get()), static_cast<float>(n)) && right;
+  }
+  if (!right) return 1;
+  std::puts("The sums are right.");
   return 0;
 } catch (const std::exception& error) {
   return lab::report_failure(error);

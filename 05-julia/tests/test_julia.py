@@ -85,6 +85,8 @@ class Julia(LessonTest):
         self.refused("--c", "nan,0", saying="RE,IM")
         self.refused("--palette", "plaid", saying="dusk")
         self.refused("--output", "no/such/folder.png", saying="cannot write")
+        for name in ["b.jpg", "b.JPEG", "b.png.webp"]:
+            self.refused("--width", 16384, "--output", name, saying="only PNG", timeout=10)
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_a_failed_write_is_an_error_and_keeps_the_old_picture(self):
