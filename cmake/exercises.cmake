@@ -72,16 +72,16 @@ function(lab_test_answers)
   if(NOT solutions)
     return()
   endif()
-  set(tools "${LAB_ROOT}/tools/exercises")
+  set(tools "${LAB_ROOT}/tools/cudalab")
   set(unit "${CMAKE_CURRENT_BINARY_DIR}/answers/all.cu")
-  add_custom_command(OUTPUT "${unit}" DEPENDS ${solutions} ${cases} "${tools}/sample_answers.py" VERBATIM
-    COMMAND "${Python3_EXECUTABLE}" -B "${tools}/sample_answers.py" "${CMAKE_CURRENT_SOURCE_DIR}" "${unit}")
+  add_custom_command(OUTPUT "${unit}" DEPENDS ${solutions} ${cases} "${tools}/exercises/sample_answers.py" VERBATIM
+    COMMAND "${Python3_EXECUTABLE}" -B "${tools}/exercises/sample_answers.py" "${CMAKE_CURRENT_SOURCE_DIR}" "${unit}")
   add_library(${PROJECT_NAME}-answers OBJECT "${unit}")
   target_include_directories(${PROJECT_NAME}-answers PRIVATE exercises)
   target_link_libraries(${PROJECT_NAME}-answers PRIVATE lab_common)
   target_compile_options(${PROJECT_NAME}-answers PRIVATE -w -Xcompiler=-O1)
   list(JOIN solutions " " listed)  # so that the tests are found anew when one is added
-  lab_python_tests(${PROJECT_NAME} FILES "${tools}/test_answers.py"
+  lab_python_tests(${PROJECT_NAME} FILES "${tools}/tests/test_answers.py"
     ENVIRONMENT "LAB_ANSWERS=$<TARGET_OBJECTS:${PROJECT_NAME}-answers>" "LAB_BUILD_ROOT=${CMAKE_BINARY_DIR}"
                 "LAB_SOLUTIONS=${listed}")
 endfunction()

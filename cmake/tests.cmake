@@ -51,7 +51,7 @@ function(lab_python_tests group)
     cmake_path(ABSOLUTE_PATH file)
     list(APPEND files "${file}")
   endforeach()
-  string(JOIN ":" python_path "${LAB_ROOT}/tools/harness/testing" ${LAB_PYTEST_DIR})
+  string(JOIN ":" python_path "${LAB_ROOT}/tools/harness/testing" "${LAB_ROOT}/tools" ${LAB_PYTEST_DIR})
   set(environment "LAB_PROGRAM=${arg_PROGRAM}" "PYTHONPATH=${python_path}"
                   "LAB_SOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}"
                   "LAB_BUILD_DIR=${CMAKE_CURRENT_BINARY_DIR}" "LAB_CMAKE=${CMAKE_COMMAND}"

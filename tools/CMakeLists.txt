@@ -1,13 +1,18 @@
+lab_python_tests(write-ups FILES results/test_blocks.py)
+
+# A handout lacks the tests of ./lab, since they hold answers.
+if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cudalab/tests")
+  return()
+endif()
+set(tests cudalab/tests)
 if(LAB_BACKEND STREQUAL cpu)
-  lab_glob(checker_tests exercises/test_checker.py)  # a handout lacks it, since it holds an answer
-  lab_python_tests(checker FILES ${checker_tests} exercises/test_course.py
+  lab_python_tests(checker FILES ${tests}/test_checker.py ${tests}/test_course.py
                    ENVIRONMENT "LAB_BUILD_ROOT=${CMAKE_BINARY_DIR}")
-  lab_python_tests(grading FILES exercises/test_grade.py exercises/test_sandbox.py
+  lab_python_tests(grading FILES ${tests}/test_grade.py ${tests}/test_sandbox.py
                    ENVIRONMENT "LAB_BUILD_ROOT=${CMAKE_BINARY_DIR}")
 endif()
-lab_python_tests(handout FILES exercises/test_handout.py)
-lab_python_tests(watch FILES exercises/test_watch.py)
-lab_python_tests(write-ups FILES results/test_blocks.py)
-lab_python_tests(programs FILES programs/test_programs.py)
-lab_python_tests(benchmark FILES results/test_bench.py)
-lab_python_tests(lab FILES test_lab.py)
+lab_python_tests(handout FILES ${tests}/test_handout.py)
+lab_python_tests(watch FILES ${tests}/test_watch.py)
+lab_python_tests(programs FILES ${tests}/test_programs.py)
+lab_python_tests(benchmark FILES ${tests}/test_bench.py)
+lab_python_tests(lab FILES ${tests}/test_lab.py)

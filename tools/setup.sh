@@ -15,6 +15,8 @@ has_toolkit() {
 
 has_cmake() { has cmake && at_least "$(cmake --version | sed -n 's/^cmake version //p')" 3.25; }
 
+has_python() { python3 -I -S -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null; }
+
 has_header() {
   local prefix prefixes
   IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}:/usr/local:/usr"
@@ -100,7 +102,7 @@ activate_conda() {
   set -eu
 }
 
-has_build_tools() { has_toolkit && has g++ && has python3 && has_cmake; }
+has_build_tools() { has_toolkit && has g++ && has_python && has_cmake; }
 
 # can_build BACKEND: whether a build would need nothing installed or fetched. Installs nothing.
 can_build() {
@@ -121,7 +123,7 @@ install_what_is_missing() {
         echo "lab: they were not installed. CMake will fetch the libraries that it must have."
     fi
     if has_build_tools; then return; fi
-    lack="g++, python3 or CMake 3.25 is missing"
+    lack="g++, Python 3.9 or CMake 3.25 is missing"
   fi
   create_conda "$lack" && activate_conda && return
   echo "lab: $lack. Install micromamba, mamba or conda, which needs no root, and run this again:" \

@@ -1,5 +1,5 @@
 // The program that an exercise's check and an answer are linked into. The lines that it prints
-// start with ==, and tools/exercises/transcript.py reads them.
+// start with ==, and cudalab/exercises/transcript.py reads them.
 #include <unistd.h>
 
 #include <algorithm>

@@ -10,9 +10,10 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from recorded import Report, Results
-from runs import DISTRIBUTIONS, ERRORS, LESSONS, METHODS, ROOT, RUNS, SWEEPS, TUNED_SORTS
-from targets import TARGETS
+from cudalab.bench.recorded import Report, Results
+from cudalab.bench.runs import DISTRIBUTIONS, ERRORS, LESSONS, METHODS, RUNS, SWEEPS, TUNED_SORTS
+from cudalab.bench.targets import TARGETS
+from cudalab.project import ROOT
 
 LANGUAGES = {".c": "c", ".h": "c", ".sh": "sh", ".py": "python"}
 EXCERPT = re.compile(r"^[ /*#]* excerpt: ([\w-]+)[ */]*\n(.*?)^[ /*#]* end excerpt", re.M | re.S)

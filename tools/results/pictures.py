@@ -5,7 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from runs import ROOT
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
+from cudalab.project import ROOT
 
 FOLDER = ROOT / "docs/pictures"
 TILE = "--width 420 --height 280"

@@ -5,8 +5,10 @@ import math
 import matplotlib.pyplot as plt
 import numpy as np
 from blocks import figure
-from recorded import Results
-from runs import INTEGRAL_SIZES, LESSONS, METHODS, ROOT, RUNS, SWEEPS
+
+from cudalab.bench.recorded import Results
+from cudalab.bench.runs import INTEGRAL_SIZES, LESSONS, METHODS, RUNS, SWEEPS
+from cudalab.project import ROOT
 
 FOLDER = ROOT / "docs/pictures"
 OURS, BASELINES = "#2a7ab9", "#9a9a9a"

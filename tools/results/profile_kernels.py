@@ -7,8 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from recorded import RESULTS, card_name
-from runs import named
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
+from cudalab.bench.recorded import RESULTS, card_name
+from cudalab.bench.runs import named
 
 OF_PEAK = "avg.pct_of_peak_sustained_elapsed"
 METRICS = {

@@ -6,9 +6,12 @@ import shlex
 import sys
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
 from blocks import Blocks, Figures
-from recorded import RESULTS, SHOWN_CARD, Results
-from runs import ROOT
+
+from cudalab.bench.recorded import RESULTS, SHOWN_CARD, Results
+from cudalab.project import ROOT
 
 BLOCK = re.compile(r"^<!-- (?!end )([^\n>]+) -->\n.*?^<!-- end -->$", re.M | re.S)
 FIGURE = re.compile(r"(?<!`)<!-- (?!end )([^<>]+) -->[^<>\n]*<!-- end -->")

@@ -2,9 +2,11 @@ from pathlib import Path
 
 import pytest
 from blocks import Blocks
-from recorded import Results
 from redraw import regenerated
 
+from cudalab.bench.recorded import Results
+
+RECORDS = Path(__file__).parents[1] / "cudalab/tests/data"
 SOURCE = """\
 int main() {
   // excerpt: loop
@@ -52,7 +54,7 @@ def redrawn(folder, text, results="first_release.json"):
     page = folder / "04-reduction/README.md"
     page.parent.mkdir(exist_ok=True)
     page.write_text(text)
-    return regenerated(page, Results(Path(__file__).parent / "testdata" / results))
+    return regenerated(page, Results(RECORDS / results))
 
 
 def test_figures_are_filled_inside_a_sentence_but_not_in_quoted_syntax(tmp_path):

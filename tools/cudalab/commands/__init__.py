@@ -1,0 +1,1 @@
+"""A module for each command. cli.py says what each must define."""

@@ -1,0 +1,1 @@
+"""The exercises, and how one answer is built and judged."""

@@ -1,0 +1,1 @@
+"""Finding, judging and reporting the answers of a whole class."""

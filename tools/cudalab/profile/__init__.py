@@ -1,0 +1,1 @@
+"""What ./lab profile says about the counts that the emulator gives it."""
