@@ -1,5 +1,3 @@
-lab_python_tests(write-ups FILES results/test_blocks.py)
-
 # A handout lacks the tests of ./lab, since they hold answers.
 if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cudalab/tests")
   return()
@@ -11,6 +9,7 @@ if(LAB_BACKEND STREQUAL cpu)
   lab_python_tests(grading FILES ${tests}/test_grade.py ${tests}/test_sandbox.py
                    ENVIRONMENT "LAB_BUILD_ROOT=${CMAKE_BINARY_DIR}")
 endif()
+lab_python_tests(write-ups FILES results/test_blocks.py)
 lab_python_tests(handout FILES ${tests}/test_handout.py)
 lab_python_tests(watch FILES ${tests}/test_watch.py)
 lab_python_tests(programs FILES ${tests}/test_programs.py)

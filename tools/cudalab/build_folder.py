@@ -18,6 +18,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from cudalab.files import replace_files
 from cudalab.project import ROOT, note
 
 # What a build may read. The traps' explanations are built in from a README.md.
@@ -119,9 +120,7 @@ class BuildFolder:
                 if current != before.get(name) and os.stat(name).st_mtime_ns <= last_built:
                     os.utime(name)
                     now[name] = fingerprint(Path(name))
-        unfinished = record.with_suffix(".new")
-        unfinished.write_text(json.dumps(now))
-        unfinished.replace(record)
+        replace_files({record: json.dumps(now).encode()})
         return now.keys() != before.keys()
 
     def _configure(self, options: Sequence[str]) -> None:

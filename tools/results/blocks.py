@@ -10,6 +10,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from profile_kernels import METRICS
+
 from cudalab.bench.recorded import Report, Results
 from cudalab.bench.runs import DISTRIBUTIONS, ERRORS, LESSONS, METHODS, RUNS, SWEEPS, TUNED_SORTS
 from cudalab.bench.targets import TARGETS
@@ -77,6 +79,11 @@ def known(run: str) -> str:
     if run not in RUNS:
         raise LookupError(f"runs.py has no run named {run}")
     return run
+
+
+def has_sweep(results: Results, lesson: str) -> bool:
+    """Whether enough sizes were recorded to plot the lesson's speed against size."""
+    return any(len(results.curve(sweep)) > 1 for sweep in SWEEPS if sweep.lesson == lesson)
 
 
 class Figures:
@@ -177,20 +184,26 @@ class Blocks:
 
     def sweep(self) -> str:
         picture = ROOT / f"docs/pictures/{self.number}-sweep.png"
-        if not picture.exists():
+        if not has_sweep(self.results, self.folder.name):
             return self.not_recorded("the plot of speed against size")
         link = os.path.relpath(picture, self.folder)
         return f"![Speed relative to the baseline, from small sizes to large]({link})"
 
     def profile(self, *columns: str) -> str:
+        """A column that had not been measured when the file was written says so."""
+        if unknown := [name for name in columns if name not in METRICS]:
+            raise LookupError(f"profile_kernels.py has no metric named {unknown[0]}")
         path = self.results.path.with_suffix(".csv")
-        lines = path.read_text().splitlines() if path.exists() else []
+        lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
         rows = [row for row in csv.DictReader(lines) if row["lesson"] == self.folder.name]
         if not rows:
             return "*Not recorded yet: this profile. `profile_kernels.py` records it on a GPU.*"
         return markdown(
             ["kernel", *columns],
-            ([f"`{row['kernel']}`", *(row[name] for name in columns)] for row in rows),
+            (
+                [f"`{row['kernel']}`", *(row.get(name) or MISSING for name in columns)]
+                for row in rows
+            ),
         )
 
     def time_to_error(self) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
+from cudalab.files import replace_files
 from cudalab.project import ROOT
 
 FOLDER = ROOT / "docs/pictures"
@@ -26,10 +27,11 @@ def draw_gallery(programs: Path) -> None:
 
 
 def draw_points(programs: Path) -> None:
-    from plots import plot_points  # only this needs matplotlib
+    from plots import drawn, plot_points  # only this needs matplotlib
 
     command = [str(programs / "02-curand"), "--n", "0", "--points", "-"]
     plot_points(list(csv.DictReader(subprocess.check_output(command, text=True).splitlines())))
+    replace_files(drawn)
 
 
 if __name__ == "__main__":

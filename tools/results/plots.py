@@ -1,10 +1,14 @@
 """The plots in docs/pictures, from the recorded reports."""
 
+from __future__ import annotations
+
+import io
 import math
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-from blocks import figure
+from blocks import figure, has_sweep
 
 from cudalab.bench.recorded import Results
 from cudalab.bench.runs import INTEGRAL_SIZES, LESSONS, METHODS, RUNS, SWEEPS
@@ -17,9 +21,14 @@ OURS, BASELINES = "#2a7ab9", "#9a9a9a"
 TIMES = ["add", "uniform", "integral", "sum", "julia", "sort-u64-uniform", "managed", "interop"]
 
 
+# The files that have been drawn, for the caller to write once all has gone well. None deletes one.
+drawn: dict[Path, bytes | None] = {}
+
+
 def save(name: str) -> None:
-    plt.savefig(FOLDER / f"{name}.png", dpi=100, bbox_inches="tight")
+    plt.savefig(png := io.BytesIO(), format="png", dpi=100, bbox_inches="tight")
     plt.close()
+    drawn[FOLDER / f"{name}.png"] = png.getvalue()
 
 
 def save_notice(name: str, results: Results) -> None:
@@ -52,8 +61,9 @@ def plot_times(results: Results, run: str) -> None:
 def plot_sweeps(results: Results, lesson: str) -> None:
     name = f"{lesson[:2]}-sweep"
     curves = {sweep.label: results.curve(sweep) for sweep in SWEEPS if sweep.lesson == lesson}
-    if all(len(curve) < 2 for curve in curves.values()):
-        return (FOLDER / f"{name}.png").unlink(missing_ok=True)
+    if not has_sweep(results, lesson):
+        drawn[FOLDER / f"{name}.png"] = None
+        return
     _, axes = plt.subplots(figsize=(7.5, 3.8))
     axes.axhline(1, color=BASELINES, linestyle="--", label="as fast as the baseline")
     for label, curve in curves.items():

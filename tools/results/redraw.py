@@ -1,5 +1,7 @@
 """Regenerates the write-ups' excerpts, tables and plots from the sources and docs/results."""
 
+from __future__ import annotations
+
 import argparse
 import re
 import shlex
@@ -11,6 +13,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))
 from blocks import Blocks, Figures
 
 from cudalab.bench.recorded import RESULTS, SHOWN_CARD, Results
+from cudalab.files import replace_files
 from cudalab.project import ROOT
 
 BLOCK = re.compile(r"^<!-- (?!end )([^\n>]+) -->\n.*?^<!-- end -->$", re.M | re.S)
@@ -61,26 +64,27 @@ def main() -> int:
     if not results.reports:
         cards = ", ".join(sorted(path.stem for path in RESULTS.glob("*.json")))
         parser.error(f"there are no results for '{card}'; there are for: {cards}")
-    if options.plots or options.card:
-        try:
-            from plots import draw_plots
-        except ModuleNotFoundError:
-            parser.error("drawing the plots needs matplotlib: pip install matplotlib")
-        draw_plots(results)
-        SHOWN_CARD.write_text(f"{card}\n")
-
-    faults = []
     pages = [*ROOT.glob("*.md"), *ROOT.glob("*/*.md"), *ROOT.glob("*/traps/*.md")]
     pages = [page for page in pages if page.is_relative_to(ROOT / options.folder)]
     if not pages:
         parser.error(f"there are no pages in {options.folder}")
-    for page in pages:
-        fresh = regenerated(page, results)
-        if not options.check:
-            page.write_text(fresh)
-        elif fresh != page.read_text():
-            faults.append(f"{page} is stale: run tools/results/redraw.py")
-        faults += [f"{page} has a dead link: {link}" for link in dead_links(page)]
+    # Nothing is written until everything has been made.
+    files: dict[Path, bytes | None] = {page: regenerated(page, results).encode() for page in pages}
+    if options.plots or options.card:
+        try:
+            import plots
+        except ModuleNotFoundError:
+            parser.error("drawing the plots needs matplotlib: pip install matplotlib")
+        plots.draw_plots(results)
+        files.update({**plots.drawn, SHOWN_CARD: f"{card}\n".encode()})
+
+    faults = []
+    if options.check:
+        stale = [page for page in pages if files[page] != page.read_text().encode()]
+        faults += [f"{page} is stale: run tools/results/redraw.py" for page in stale]
+    else:
+        replace_files(files)
+    faults += [f"{page} has a dead link: {link}" for page in pages for link in dead_links(page)]
     print("\n".join(faults) or "The write-ups are current.")
     return 1 if faults else 0
 

@@ -1,6 +1,9 @@
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
+import redraw
 from blocks import Blocks
 from redraw import regenerated
 
@@ -65,12 +68,42 @@ def test_figures_are_filled_inside_a_sentence_but_not_in_quoted_syntax(tmp_path)
     assert redrawn(tmp_path, filled) == filled
 
 
-@pytest.mark.parametrize("block", ["output", "table sum", "profile kernel", "launch_costs"])
+@pytest.mark.parametrize("block", ["output", "table sum", 'profile "lanes active"', "launch_costs"])
 def test_a_block_with_no_results_says_so(tmp_path, block):
     assert "Not recorded" in redrawn(tmp_path, f"<!-- {block} -->\n<!-- end -->\n", "none.json")
 
 
-@pytest.mark.parametrize("block", ["table summ", "tabel sum", "table"])
+@pytest.mark.parametrize("block", ["table summ", "tabel sum", "table", "profile lanes"])
 def test_a_misspelt_block_is_an_error(tmp_path, block):
     with pytest.raises(SystemExit, match="cannot fill"):
         redrawn(tmp_path, f"<!-- {block} -->\n<!-- end -->\n")
+
+
+@pytest.fixture
+def first_release(tmp_path, monkeypatch):
+    """Has redraw.py work on a copy of the course, with the first release's results."""
+    root = tmp_path / "course"
+    shutil.copytree(redraw.ROOT, root, ignore=shutil.ignore_patterns("build", ".*", "emulator"))
+    for suffix in "json", "csv":
+        shutil.copy(RECORDS / f"first_release.{suffix}", root / f"docs/results/h200.{suffix}")
+    monkeypatch.setattr(redraw, "ROOT", root)
+    monkeypatch.setattr(redraw, "RESULTS", root / "docs/results")
+    monkeypatch.setattr(sys, "argv", ["redraw.py"])
+    return root
+
+
+def test_the_first_releases_profiles_load_whole(first_release):
+    redraw.main()
+    for row in (RECORDS / "first_release.csv").read_text().splitlines()[1:]:
+        lesson, kernel = row.split(",")[:2]
+        assert f"\n| `{kernel}` |" in (first_release / lesson / "README.md").read_text()
+    page = (first_release / "03-monte-carlo/README.md").read_text()
+    assert "| `fused` | 0 | 63 | not recorded | not recorded | 161 |" in page
+
+
+def test_a_failure_changes_no_page(first_release):
+    (first_release / "04-reduction/traps/zz.md").write_text("<!-- tabel -->\n<!-- end -->\n")
+    before = {page: page.read_bytes() for page in first_release.rglob("*.md")}
+    with pytest.raises(SystemExit, match="cannot fill"):
+        redraw.main()
+    assert {page: page.read_bytes() for page in before} == before

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cudalab.bench.runs import Sweep
+from cudalab.files import replace_files
 from cudalab.project import ROOT
 
 Report = dict[str, Any]
@@ -61,9 +62,8 @@ class Results:
         """Replaces one run's report. Whenever the program is stopped, the file is whole."""
         self.reports = {**Results(self.path).reports, run: {"run": run, **report}}
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = self.path.with_suffix(".unfinished")
-        unfinished.write_text("[\n" + ",\n".join(map(json.dumps, self.reports.values())) + "\n]\n")
-        unfinished.replace(self.path)
+        text = "[\n" + ",\n".join(map(json.dumps, self.reports.values())) + "\n]\n"
+        replace_files({self.path: text.encode()})
 
     @property
     def device(self) -> str:
