@@ -12,7 +12,7 @@ int main() try {
   CUDA_CHECK(cudaMemset(back, 0, 1024));
 
   CUDA_CHECK(cudaFree(front));
-  CUDA_CHECK(cudaFree(back));  // BUG: this memory has been freed already
+  CUDA_CHECK(cudaFree(back));
   std::puts("Every call succeeded, which is right.");
   return 0;
 } catch (const std::exception& error) {

@@ -19,7 +19,7 @@ int main() try {
   CUDA_CHECK(cudaMalloc(&device_x, n * sizeof(float)));
   CUDA_CHECK(cudaMemset(device_x, 0xff, n * sizeof(float)));  // NaN, until a thread writes it
 
-  set_ones<<<n / 256, 256>>>(device_x, n);  // BUG: 1000 / 256 is 3
+  set_ones<<<n / 256, 256>>>(device_x, n);
   CUDA_CHECK(cudaGetLastError());
 
   std::vector<float> x(n);

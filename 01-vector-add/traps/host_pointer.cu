@@ -14,7 +14,7 @@ int main() try {
   const unsigned n = 256;
   std::vector<float> x(n);
 
-  set_ones<<<1, n>>>(x.data());  // BUG: this is the host's memory
+  set_ones<<<1, n>>>(x.data());
   CUDA_CHECK(cudaGetLastError());
   CUDA_CHECK(cudaDeviceSynchronize());
 

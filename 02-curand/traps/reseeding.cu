@@ -11,7 +11,7 @@
 
 __global__ void draw(float* out, int launch) {
   curandStateXORWOW state;
-  curand_init(1234, threadIdx.x, /*offset=*/0, &state);  // BUG: every launch starts from 0
+  curand_init(1234, threadIdx.x, /*offset=*/0, &state);
   out[launch * 32 + threadIdx.x] = curand_uniform(&state);
 }
 

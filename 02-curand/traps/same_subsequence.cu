@@ -13,7 +13,7 @@
 
 __global__ void draw(float* out, unsigned n) {
   curandStateXORWOW state;
-  curand_init(1234, /*subsequence=*/0, 0, &state);  // BUG: the same in every thread
+  curand_init(1234, /*subsequence=*/0, 0, &state);
   for (unsigned i = threadIdx.x; i < n; i += blockDim.x) out[i] = curand_uniform(&state);
 }
 

@@ -10,7 +10,7 @@
 #include "../../common/program.hpp"
 
 __global__ void integrate(unsigned n, double* mean) {
-  float total = 0;  // BUG: a float has 24 bits
+  float total = 0;
   for (unsigned i = 0; i < n; ++i) total += sqrtf(1e6f + lab::random_float(1234, i));
   *mean = total / n;
 }

@@ -21,7 +21,7 @@ __global__ void evaluate(F f, float* out) {
 
 int main() try {
   const auto out = lab::device_array<float>(1);
-  evaluate<<<1, 1>>>(&square, out.get());  // BUG: on the host, this is the address of host code
+  evaluate<<<1, 1>>>(&square, out.get());
   CUDA_CHECK(cudaGetLastError());
   CUDA_CHECK(cudaDeviceSynchronize());
 

@@ -17,7 +17,7 @@ __global__ void sample(double left, double right, double* sums) {
   double sum = 0;
   for (unsigned i = threadIdx.x; i < n; i += threads) {
     const double u = lab::random_float(1234, i);
-    const double x = (right - left) * u;  // BUG: this lies in [0, right - left]
+    const double x = (right - left) * u;
     sum += (right - left) * sqrt(x + sqrt(x));
   }
   sums[threadIdx.x] = sum;

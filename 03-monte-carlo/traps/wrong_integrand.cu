@@ -12,7 +12,7 @@
 
 __device__ double integrand(double x) {
   double y = x;
-  y += x;  // BUG: this was to be sqrt(x)
+  y += x;
   return sqrt(y);
 }
 

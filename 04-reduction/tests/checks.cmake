@@ -6,7 +6,7 @@ lab_trap(no-atomic EMULATOR "data race.*no_atomic.cu" GPU "expected 65536, got [
          FIX "*sum += x[i]" "atomicAdd(sum, x[i])")
 lab_trap(missing-barrier EMULATOR "data race within a (warp|block).*missing_barrier.cu"
          SANITIZER racecheck "Race reported.*missing_barrier.cu"
-         FIX "// BUG: no barrier before the next level" "__syncthreads();")
+         FIX "if (threadIdx.x < half)" "__syncthreads(); if (threadIdx.x < half)")
 lab_trap(barrier-in-branch SHOWS "expected 448, got 512" EMULATOR ".*barrier_in_branch.cu:[0-9]+: .*uninitialized"
          FIX "if (i >= n) return" "" "= x[i]" "= i < n ? x[i] : 0")
 lab_trap(odd-block-size SHOWS "expected 1000, got 667"

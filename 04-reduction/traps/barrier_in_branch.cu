@@ -16,7 +16,7 @@ __global__ void sum_rows(const float* x, unsigned n, float* sum) {
   __shared__ float tree[threads];
   for (unsigned row = 0; row < n; row += threads) {
     const unsigned i = row + threadIdx.x;
-    if (i >= n) return;  // BUG: the others go on, and add this thread's entry all the same
+    if (i >= n) return;
     tree[threadIdx.x] = x[i];
     for (unsigned half = threads / 2; half > 0; half /= 2) {
       __syncthreads();

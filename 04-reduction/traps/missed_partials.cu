@@ -16,7 +16,7 @@ constexpr unsigned threads = 128;
 __global__ void block_sums(const float* x, unsigned n, float* sums) {
   unsigned i = blockIdx.x * threads + threadIdx.x;
   float sum = 0;
-  if (i < n) sum += x[i];  // BUG: one value for each thread, but the second pass has 512 for 128
+  if (i < n) sum += x[i];
   sum = block_sum(sum);
   if (threadIdx.x == 0) sums[blockIdx.x] = sum;
 }

@@ -18,7 +18,6 @@ __global__ void block_sums(const float* x, float* sum) {
   __syncthreads();
   for (unsigned half = threads / 2; half > 0; half /= 2) {
     if (threadIdx.x < half) tree[threadIdx.x] += tree[threadIdx.x + half];
-    // BUG: no barrier before the next level
   }
   if (threadIdx.x == 0) atomicAdd(sum, tree[0]);
 }

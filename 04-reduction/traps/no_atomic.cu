@@ -14,7 +14,7 @@ constexpr unsigned threads = 256;
 
 __global__ void add_each(const float* x, float* sum) {
   const unsigned i = blockIdx.x * threads + threadIdx.x;
-  *sum += x[i];  // BUG: a read and then a write, and other threads come between them
+  *sum += x[i];
 }
 
 int main() try {

@@ -16,7 +16,7 @@ __global__ void block_sums(const float* x, unsigned n, float* sum) {
   __shared__ float tree[threads];
   const unsigned i = blockIdx.x * threads + threadIdx.x;
   tree[threadIdx.x] = i < n ? x[i] : 0;
-  for (unsigned half = threads / 2; half > 0; half /= 2) {  // BUG: 3 / 2 is 1
+  for (unsigned half = threads / 2; half > 0; half /= 2) {
     __syncthreads();
     if (threadIdx.x < half) tree[threadIdx.x] += tree[threadIdx.x + half];
   }

@@ -28,7 +28,7 @@ int main() try {
   CUDA_CHECK(cudaMemset(on_device.get(), 0, bytes));
 
   const dim3 block(16, 16);
-  const dim3 grid(frame.height / 16, frame.width / 16);  // BUG: rows first, as in a matrix
+  const dim3 grid(frame.height / 16, frame.width / 16);
   tiles_kernel<<<grid, block>>>(frame, whole, on_device.get());
   CUDA_CHECK(cudaGetLastError());
 

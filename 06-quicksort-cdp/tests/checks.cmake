@@ -23,6 +23,6 @@ if(LAB_BACKEND STREQUAL gpu)
 endif()
 lab_trap(parent-reads-child SHOWS "expected 1000, got 0"
          FIX "__global__ void parent" "__global__ void copy(const int* count, int* result) { *result = *count; }\n__global__ void parent"
-             "*result = *count;  // BUG" "copy<<<1, 1, 0, cudaStreamTailLaunch>>>(count, result);  //")
+             "\n  *result = *count" "\n  copy<<<1, 1, 0, cudaStreamTailLaunch>>>(count, result)")
 lab_trap(equal-keys SHOWS "still holds 4073 of the 4096"
          FIX "smaller + 1" "smaller + move_below(keys + smaller, count - smaller, pivot + 1)")

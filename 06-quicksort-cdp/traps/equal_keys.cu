@@ -35,7 +35,7 @@ __global__ void quicksort(int* keys, int count, int depth, int* unsorted) {
   const int pivot = keys[count - 1];
   const int smaller = move_below(keys, count, pivot);
   swap_keys(keys[smaller], keys[count - 1]);
-  const int done = smaller + 1;  // BUG: the other keys that equal the pivot are sorted again
+  const int done = smaller + 1;
   quicksort<<<1, 1, 0, cudaStreamFireAndForget>>>(keys, smaller, depth + 1, unsorted);
   quicksort<<<1, 1, 0, cudaStreamFireAndForget>>>(keys + done, count - done, depth + 1, unsorted);
 }

@@ -13,7 +13,7 @@ __global__ void count_threads(int* count) { atomicAdd(count, 1); }
 
 __global__ void parent(int* count, int* result) {
   count_threads<<<4, 250, 0, cudaStreamFireAndForget>>>(count);
-  *result = *count;  // BUG: the child may not even have started
+  *result = *count;
 }
 
 int main() try {

@@ -24,7 +24,7 @@ int main() try {
   *steps = 0;
   count_collatz_steps<<<1, 1>>>(steps);
   CUDA_CHECK(cudaGetLastError());
-  const int result = *steps;  // BUG: the kernel is still running
+  const int result = *steps;
   CUDA_CHECK(cudaFree(steps));
 
   if (!lab::matches(result, 59542)) return 1;

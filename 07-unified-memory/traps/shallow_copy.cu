@@ -20,7 +20,6 @@ int main() try {
 
   Record* on_device = nullptr;
   CUDA_CHECK(cudaMalloc(&on_device, sizeof record));
-  // BUG: this copies the pointer, and not what it points to
   CUDA_CHECK(cudaMemcpy(on_device, &record, sizeof record, cudaMemcpyHostToDevice));
   total_records<<<1, 256>>>(on_device);
   CUDA_CHECK(cudaGetLastError());

@@ -9,5 +9,5 @@
 
 show 'nvcc -rdc=true -c scale.cu && gcc -c main.c'
 show 'nm scale.o | grep RegisterLinkedBinary'
-show 'gcc main.o scale.o -lcudart_static -lstdc++ -ldl -lrt -lpthread' # BUG: no device link first
+show 'gcc main.o scale.o -lcudart_static -lstdc++ -ldl -lrt -lpthread'
 echo "right: it links"

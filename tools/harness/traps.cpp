@@ -15,7 +15,9 @@ namespace {
 
 // The part of the trap that a list item with this label gives.
 std::string& part_of(Trap& trap, const std::string& label) {
+  if (label == "Symptom") return trap.symptom;
   if (label == "Mistake") return trap.mistake;
+  if (label == "Line") return trap.line;
   if (label == "Cause") return trap.cause;
   if (label == "Tool") return trap.tool;
   if (label == "Fix") return trap.fix;
@@ -100,15 +102,22 @@ int show_trap(const Trap& trap, Report& report, bool json) {
   if (checked.status != 0 && checked.output != plain.output) {
     sections.emplace_back("checking mode", checked.output);
   }
-  sections.insert(sections.end(), {{"cause", trap.cause}, {"tool", trap.tool}, {"fix", trap.fix}});
   if (json) {
+    sections.insert(
+        sections.end(),
+        {{"line", trap.line}, {"cause", trap.cause}, {"tool", trap.tool}, {"fix", trap.fix}});
     report.fields.push_back({"trap", trap.name});
     for (const auto& [heading, text] : sections) report.fields.push_back({heading, text});
     fmt::print("{}", to_json(report));
   } else {
-    fmt::print("{}, trap {}, on {}{}: {}\n", report.lesson, trap.name, report.device,
-               emulated() ? " (emulated)" : "", trap.mistake);
+    fmt::print("{}, trap {}, on {}{}\n", report.lesson, trap.name, report.device,
+               emulated() ? " (emulated)" : "");
+    if (!trap.symptom.empty()) sections.insert(sections.begin(), {"look for", trap.symptom});
     for (const auto& [heading, text] : sections) print_section(heading, text);
+    fmt::print(
+        "\nWhen you have tried to find it, {}/traps/README.md has the line, the cause and the "
+        "fix.\n",
+        report.lesson);
   }
   return showed ? 1 : 0;
 }

@@ -11,7 +11,9 @@ namespace lab {
 struct Trap {
   std::string name;
   std::string program;
+  std::string symptom{};
   std::string mistake{};
+  std::string line{};  // the code that is wrong
   std::string cause{};
   std::string tool{};
   std::string fix{};
@@ -24,8 +26,9 @@ std::vector<Trap> read_traps(const std::string& notes, const std::string& folder
 // Replaces this process with the trap's program.
 [[noreturn]] void exec_trap(const Trap& trap);
 
-// Runs the trap's program, which may crash, and then explains it. Returns the exit status: 1 if the
-// bug showed, and 0 if it did not.
+// Runs the trap's program, which may crash, and shows what happened. The answer is left for the
+// learner to look up, but is part of the JSON. Returns the exit status: 1 if the bug showed, and 0
+// if it did not.
 int show_trap(const Trap& trap, Report& report, bool json);
 
 }  // namespace lab

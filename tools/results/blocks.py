@@ -135,15 +135,19 @@ class Blocks:
         return f"```{LANGUAGES.get(Path(file).suffix, 'cpp')}\n{code}\n```"
 
     def traps(self) -> str:
-        notes = (self.folder / "traps/README.md").read_text()
+        """Each trap's symptom. The line that its notes quote must still be in its source."""
         rows = []
-        for name, mistake in re.findall(
-            r"^## (\S+)\s+- \*\*Mistake:\*\* (.*(?:\n .*)*)", notes, re.M
-        ):
-            (source,) = self.folder.glob(f"traps/{name.replace('-', '_')}.*")
-            cell = " ".join(mistake.split()).replace("|", "\\|")
+        for section in (self.folder / "traps/README.md").read_text().split("\n## ")[1:]:
+            name = section.split()[0]
+            items = dict(re.findall(r"^- \*\*(\w+):\*\* (.*(?:\n .*)*)", section, re.M))
+            stem = f"traps/{name.replace('-', '_')}"
+            (source,) = self.folder.glob(f"{stem}.*")
+            code = "".join(file.read_text() for file in [source, *self.folder.glob(f"{stem}/*")])
+            if items.get("Line", "").strip("`") not in code:
+                raise LookupError(f"{source.name} lacks the line that traps/README.md quotes")
+            cell = " ".join(items.get("Symptom", "").split()).replace("|", "\\|")
             rows.append([f"[`{name}`](traps/{source.name})", cell])
-        return markdown([f"`./lab run {self.folder.name[:2]} --trap`", "the mistake"], rows)
+        return markdown([f"`./lab run {self.number} --trap`", "the symptom"], rows)
 
     def output(self) -> str:
         report = self.results.reports.get(f"main-{self.number}")

@@ -46,11 +46,14 @@ def test_a_faulty_anchor_is_an_error(tmp_path, source):
         blocks_for(tmp_path, "main.cu", source).excerpt("main.cu", "loop")
 
 
-def test_the_table_of_traps_holds_each_whole_mistake(tmp_path):
-    notes = "## no-or\n\n- **Mistake:** `a | b` is\n  left out\n- **Cause:** haste\n"
+def test_the_table_of_traps_holds_each_whole_symptom_and_checks_the_quoted_line(tmp_path):
+    notes = "# Traps\n\n## no-or\n\n- **Symptom:** `a | b` is\n  wrong\n- **Line:** `a & b;`\n"
     blocks = blocks_for(tmp_path, "traps/README.md", notes)
-    (tmp_path / "traps/no_or.cu").touch()
-    assert blocks.traps().endswith("| [`no-or`](traps/no_or.cu) | `a \\| b` is left out |")
+    (tmp_path / "traps/no_or.cu").write_text("c = a & b;\n")
+    assert blocks.traps().endswith("| [`no-or`](traps/no_or.cu) | `a \\| b` is wrong |")
+    (tmp_path / "traps/no_or.cu").write_text("c = a | b;\n")
+    with pytest.raises(LookupError, match="lacks the line"):
+        blocks.traps()
 
 
 def redrawn(folder, text, results="first_release.json"):

@@ -1,3 +1,3 @@
 __global__ void kernel() {}
 
-void scale() { kernel<<<1, 1>>>(); }  // BUG: this name is mangled
+void scale() { kernel<<<1, 1>>>(); }

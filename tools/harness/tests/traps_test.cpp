@@ -7,14 +7,17 @@ TEST_CASE("notes on traps are read with wrapped items and any line ending") {
       "# Traps\n\n- **Note:** this is no trap's\n\n"
       "## first-one\r\n\r\n- **Mistake:** m\r\n- **Cause:** one\r\n  two \r\n   three\r\n"
       "- **Tool:** t\r\n- **Fix:** f\r\n\r\n    not part of the fix\r\n"
-      "## second\n- **Mistake:** m\n- **Cause:** c\n- **Tool:** t\n- **Fix:** f\n"
-      "- **Needs a GPU:** it is a time",
+      "## second\n- **Symptom:** s\n- **Needs a GPU:** it is a time\n\n<details>\n\n"
+      "- **Mistake:** m\n- **Line:** `l;`\n- **Cause:** c\n- **Tool:** t\n- **Fix:** f\n</details>",
       "folder");
   REQUIRE(traps.size() == 2);
   CHECK(traps[0].program == "folder/first-one");
   CHECK(traps[0].cause == "one two three");
   CHECK(traps[0].fix == "f");
   CHECK(traps[0].needs_gpu.empty());
+  CHECK(traps[1].symptom == "s");
+  CHECK(traps[1].line == "`l;`");
+  CHECK(traps[1].fix == "f");
   CHECK(traps[1].needs_gpu == "it is a time");
 }
 
