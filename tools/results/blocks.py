@@ -22,41 +22,81 @@ EXCERPT = re.compile(r"^[ /*#]* excerpt: ([\w-]+)[ */]*\n(.*?)^[ /*#]* end excer
 
 MISSING = "not recorded"
 
-# For the front page: what a lesson teaches, then each run, step, baseline and its description.
-HEADLINES = [
-    ("threads, blocks, memory bandwidth", [("add", "vectorized", "thrust", "Thrust")]),
+# For the front page: what a lesson teaches, then its claims. A claim is a run, a step and a
+# baseline, the baseline in words, and what was timed. A sixth item names the field of the times.
+HEADLINES: list[tuple[str, list[tuple[str, ...]]]] = [
+    (
+        "threads, blocks, memory bandwidth",
+        [("add", "vectorized", "thrust", "Thrust", "adding 2^28 pairs on the device")],
+    ),
     (
         "parallel, repeatable random numbers",
-        [("uniform", "stateless", "philox", "cuRAND's host API")],
+        [("uniform", "stateless", "philox", "cuRAND's host API", "writing 2^30 uniforms")],
     ),
     (
         "integrals with error bars",
-        [("integral", "fused", "library", "cuRAND's Philox inside CUB's reduce")],
+        [("integral", "fused", "library", "cuRAND inside CUB's reduce", "taking 2^30 samples")],
     ),
     (
         "shared memory, shuffles, an exact sum",
         [
-            ("sum", "single-pass", "cub", "CUB's sum"),
-            ("sum", "exact", "cub-reproducible", "CUB's reproducible sum"),
+            ("sum", "single-pass", "cub", "CUB's sum", "adding up 2^30 floats"),
+            (
+                "sum-reproducible",
+                "exact",
+                "cub-reproducible",
+                "CUB's reproducible sum",
+                "adding up 2^29",
+            ),
         ],
     ),
     (
         "2-D grids and divergence",
-        [("picture", "picture", "opencv", "OpenCV's PNG encoding alone")],
+        [("julia", "unrolled", "cpu", "the host's cores", "iterating 8192 × 8192 pixels")],
     ),
     (
         "kernels that launch kernels",
         [
-            ("sort-u32-uniform", "multi-pivot", "cub-radix", "CUB's radix sort on 32-bit keys"),
-            ("sort-u64-uniform", "multi-pivot", "cub-radix", "the same on 64-bit keys"),
+            (
+                "sort-u32-uniform",
+                "multi-pivot",
+                "cub-radix",
+                "CUB's radix sort",
+                "on 2^26 keys of 32 bits",
+            ),
+            ("sort-u64-uniform", "multi-pivot", "cub-radix", "the same", "on keys of 64 bits"),
         ],
     ),
-    ("managed memory", [("file", "prefetch", "polars", "Polars, file to file")]),
+    (
+        "managed memory",
+        [
+            (
+                "managed",
+                "prefetch",
+                "pinned",
+                "a pinned copy",
+                "moving 2^26 keys to the device",
+                "to_device_ms",
+            )
+        ],
+    ),
     (
         "CUDA behind a C interface",
         [
-            ("interop", "fused", "cublas", "cuBLAS"),
-            ("interop", "fused", "cpu-fused", "the host's cores"),
+            (
+                "interop",
+                "fused",
+                "cublas",
+                "two calls of cuBLAS",
+                "a saxpy and a dot product on the device",
+            )
+        ],
+    ),
+    (
+        "reuse, the roofline, tensor cores",
+        [
+            ("product", "double-buffered", "cublas", "cuBLAS", "multiplying 4096 × 4096 floats"),
+            ("product", "mma", "cublas-half", "the same", "in half precision"),
         ],
     ),
 ]
@@ -310,11 +350,11 @@ class Blocks:
         return markdown(["lesson", "what", "worst ratio", "at size", "sizes recorded"], rows)
 
     def headlines(self) -> str:
-        def claim(run: str, step: str, over: str, name: str) -> str:
-            speedup = self.results.speedup(run, step, over)
+        def claim(run: str, step: str, over: str, name: str, timed: str, field: str = "ms") -> str:
+            speedup = self.results.speedup(known(run), step, over, field=field)
             if math.isnan(speedup):
-                return f"`{step}` against {name}: {MISSING}"
-            return f"`{step}`: {figure(speedup)} × {name}"
+                return f"`{step}` against {name}, {timed}: {MISSING}"
+            return f"`{step}`: {figure(speedup)} × {name}, {timed}"
 
         rows = (
             [f"[{lesson}]({lesson}/README.md)", idea, "<br>".join(claim(*each) for each in claims)]

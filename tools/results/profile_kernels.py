@@ -53,6 +53,11 @@ PROFILES = [
         "choose_pivots:1 count_buckets:1 scatter:1 "
         "choose_pivots:2 count_buckets:2 scatter:2 sort_leaves",
     ),
+    (
+        "09-tiling --n 4096",
+        "per_element_kernel|shared_tiles_kernel|multiply",
+        "per-element shared-tiles register-tiles double-buffered wmma mma",
+    ),
 ]
 
 

@@ -33,12 +33,15 @@ KEY_TYPES = ["u32", "u64"]
 DISTRIBUTIONS = ["uniform", "gaussian", "zero", "bucket", "staggered", "sorted", "reversed", "few"]
 GENERATORS = ["xorwow", "mrg32k3a", "mtgp32", "philox", "sobol"]
 METHODS = ["fused", "stratified", "importance", "sobol"]
-TUNED_SUMS = ["single-pass", "exact", "cub", "cub-reproducible"]
+TUNED_SUMS = ["single-pass", "exact", "cub"]
 TUNED_SORTS = ["multi-pivot", "cub-merge", "cub-radix"]
 TUNED_INTEROP = ["resident", "fused", "cublas", "cpu", "cpu-fused"]
 GPU_SORTS = ["parallel-partition", "iterative", *TUNED_SORTS]
 SMALL_SORTS = ["3001", "1e5", "1e6"]
 MORE_SORTS = ["1000", "17011", "10000019"]
+TUNED_PRODUCTS = ["double-buffered", "cublas", "wmma", "mma", "cublas-half"]
+# Just under and just over a whole number of tiles, which leave the last wave in different states.
+PRODUCT_SIDES = ["1023", "1024", "1031", "4095", "4099"]
 ERRORS = ["1e-4", "1e-8"]
 JULIA_VIEW = "--c -0.8,0.156 --center 0,0 --zoom 1 --max-iter 200 --samples 1 --output /dev/null"
 
@@ -54,6 +57,10 @@ def julia(width: int, height: int, *steps: str) -> Run:
 def sort(n: str, key: str, steps: list[str], distribution: str = "uniform", more: str = "") -> Run:
     keys = f"--n {n} --type {key} --distribution {distribution}"
     return Run("06-quicksort-cdp", f"{keys} {named(*steps)} {more}")
+
+
+def products(sides: list[str]) -> dict[str, Run]:
+    return {f"product-{n}": Run("09-tiling", f"--n {n} {named(*TUNED_PRODUCTS)}") for n in sides}
 
 
 def small_sorts(sizes: list[str]) -> dict[str, Run]:
@@ -78,12 +85,18 @@ TARGET_RUNS: dict[str, Run] = {
     ),
     "sum-wide": Run("04-reduction", f"--n 2^30 --data wide {named(*TUNED_SUMS)}"),
     "sum-small": Run("04-reduction", "--n 2^20 --data uniform"),
+    # The largest size at which CUB's reproducible sum is right.
+    "sum-reproducible": Run(
+        "04-reduction", f"--n 2^29 --data uniform {named(*TUNED_SUMS, 'cub-reproducible')}"
+    ),
     "julia": julia(8192, 8192),
     "picture": WholeJob("05-julia", "picture 3840 2160"),
     "sort": sort("2^24", "u32", GPU_SORTS),
     **small_sorts(SMALL_SORTS),
     "managed": Run("07-unified-memory", "--n 2^26 --format integers --repeats 5"),
     "interop": Run("08-c-interop", "--n 2^24 --repeats 21"),
+    "product": Run("09-tiling", "--n 4096"),
+    **products(PRODUCT_SIDES),
     **{
         f"sort-{key}-{name}": sort(
             "2^26", key, GPU_SORTS if name == "uniform" else TUNED_SORTS, name, "--repeats 7"
@@ -112,9 +125,13 @@ SWEEP_RUNS: dict[str, Run] = {
     **{f"add-{n}": Run("01-vector-add", f"--n {n} {named('vectorized', 'thrust')}") for n in SIZES},
     **{f"uniform-{n}": Run("02-curand", f"--n {n} --distribution uniform") for n in SIZES},
     **{f"integral-{n}": integral(n) for n in SIZES},
-    **{f"sum-{n}": Run("04-reduction", f"--n {n} {named(*TUNED_SUMS)}") for n in SIZES},
+    **{
+        f"sum-{n}": Run("04-reduction", f"--n {n} {named(*TUNED_SUMS, 'cub-reproducible')}")
+        for n in SIZES
+    },
     **{f"interop-{n}": Run("08-c-interop", f"--n {n} {named(*TUNED_INTEROP)}") for n in SIZES[1:]},
     **small_sorts(MORE_SORTS),
+    **products(["256", "2048"]),
     "julia-64": julia(64, 64, "tiles", "unrolled"),
     "julia-1021": julia(1021, 769, "tiles", "unrolled"),
     "julia-1920": julia(1920, 1080, "tiles", "unrolled"),
@@ -157,13 +174,18 @@ def sort_sizes(key: str) -> list[str]:
 INTEGRAL_SIZES = [*sizes_of("integral"), "integral-1e6"]
 SUM_SIZES = [*sizes_of("sum"), "sum-small"]
 INTEROP_SIZES = ["interop-small", "interop-100003", "interop-10000019", "interop"]
+PRODUCT_SIZES = [run for run in RUNS if run.startswith("product")]
 
 SWEEPS = [
     Sweep(sizes_of("add"), "vectorized", ["thrust"]),
     Sweep(sizes_of("uniform"), "stateless", GENERATORS),
     *(Sweep(INTEGRAL_SIZES, method, ["library"]) for method in METHODS),
     Sweep(SUM_SIZES, "single-pass", ["cub"]),
-    Sweep(SUM_SIZES, "exact", ["cub-reproducible"]),
+    Sweep(
+        [*(run for run in SUM_SIZES if run != "sum"), "sum-reproducible"],
+        "exact",
+        ["cub-reproducible"],
+    ),
     Sweep(SUM_SIZES, "exact", ["cub"]),
     Sweep(["julia-64", "julia-1021", "julia-1920", "julia"], "unrolled", ["tiles"]),
     Sweep(["picture-320", "picture-1021", "picture"], "picture", ["opencv"]),
@@ -176,4 +198,6 @@ SWEEPS = [
     Sweep(INTEROP_SIZES, "fused", ["cpu-fused"]),
     Sweep(INTEROP_SIZES, "fused", ["cublas"]),
     Sweep(INTEROP_SIZES, "resident", ["cublas"]),
+    Sweep(PRODUCT_SIZES, "double-buffered", ["cublas"]),
+    Sweep(PRODUCT_SIZES, "mma", ["cublas-half"]),
 ]

@@ -8,7 +8,14 @@ from dataclasses import dataclass
 
 from cudalab.bench.picture_file import STB_BYTES
 from cudalab.bench.recorded import Results
-from cudalab.bench.runs import DISTRIBUTIONS, GENERATORS, KEY_TYPES, RUNS, SMALL_SORTS
+from cudalab.bench.runs import (
+    DISTRIBUTIONS,
+    GENERATORS,
+    KEY_TYPES,
+    PRODUCT_SIDES,
+    RUNS,
+    SMALL_SORTS,
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ TARGETS = [
     ),
     ratio("sum", "single-pass", "cub", 1, "2^30"),
     ratio("sum-small", "single-pass", "cub", 1.3, "2^20"),
-    ratio("sum", "exact", "cub-reproducible", 1.2, "2^30"),
+    ratio("sum-reproducible", "exact", "cub-reproducible", 1.2, "2^29"),
     ratio("sum", "exact", "cub", 0.9, "2^30 uniform"),
     ratio("sum-wide", "exact", "cub", 0.9, "2^30 wide"),
     ratio("julia", "unrolled", "tiles", 1.4, "8192 × 8192"),
@@ -93,8 +100,8 @@ TARGETS = [
     ),
     ratio("sort-u32-uniform", "multi-pivot", "cub-merge", 1, "2^26 u32"),
     ratio("sort-u64-uniform", "multi-pivot", "cub-merge", 1, "2^26 u64"),
-    ratio("sort-u32-uniform", "multi-pivot", "cub-radix", 1.05, "2^26 u32"),
-    ratio("sort-u64-uniform", "multi-pivot", "cub-radix", 1.6, "2^26 u64"),
+    ratio("sort-u32-uniform", "multi-pivot", "cub-radix", 1.2, "2^26 u32"),
+    ratio("sort-u64-uniform", "multi-pivot", "cub-radix", 2, "2^26 u64"),
     *map(slowest_distribution, KEY_TYPES),
     ratio("managed", "prefetch", "pinned", 0.8, "2^26, to the device", "to_device_ms"),
     ratio("file", "prefetch", "polars", 1.5, "5 × 10^7 lines, file to file"),
@@ -111,4 +118,7 @@ TARGETS = [
     ratio("interop", "fused", "cpu-fused", 10, "2^24"),
     ratio("interop", "fused", "cublas", 1.5, "2^24"),
     ratio("interop", "handle", "direct", 0.95, "2^24"),
+    ratio("product", "double-buffered", "cublas", 0.97, "4096"),
+    *(ratio(f"product-{n}", "double-buffered", "cublas", 0.9, n) for n in PRODUCT_SIDES),
+    ratio("product", "mma", "cublas-half", 0.55, "4096"),
 ]
