@@ -8,7 +8,7 @@ function(lab_exercises)
     cmake_path(GET check STEM LAST_ONLY name)
     set(exercise ${PROJECT_NAME}-${name})
     add_library(${exercise}.check OBJECT ${check})
-    target_link_libraries(${exercise}.check PUBLIC lab_exercise_main lab_harness)
+    target_link_libraries(${exercise}.check PUBLIC lab_exercise_main lab_machine)
     target_compile_options(${exercise}.check PRIVATE -O1)  # which compiles faster, and will do
     lab_write_answer_commands(${exercise})
 
@@ -43,7 +43,7 @@ function(lab_write_answer_commands exercise)
     list(APPEND nvcc -rdc=true)
   endif()
   set(parts $<TARGET_OBJECTS:${exercise}.check> $<TARGET_OBJECTS:lab_exercise_main>
-            $<TARGET_FILE:lab_harness> ${OpenMP_CXX_LIBRARIES})
+            $<TARGET_FILE:lab_machine> ${OpenMP_CXX_LIBRARIES})
   if(LAB_BACKEND STREQUAL gpu)
     set(compile ${nvcc} -arch=native)
     cmake_path(GET CUDA_curand_LIBRARY PARENT_PATH toolkit_libraries)

@@ -3,7 +3,7 @@
 #
 # Declares the lesson in the current folder from the files that it holds:
 #   <lesson>-main         main.cu or main.c, in examples/
-#   <lesson>-trap-<name>  each program in traps/
+#   <lesson>-trap-<name>  each program in traps/, and <lesson>-traps for all of them
 #   <lesson>-parts        every source under bench/, apart from its main
 #   <lesson>              the bench/ program, as bin/<lesson>
 # with the checks in tests/ and the exercises in exercises/. All are linked with LIBRARIES. MAY_SKIP

@@ -4,6 +4,7 @@
 # lab_trap_programs(libraries...): declares the current lesson's traps.
 function(lab_trap_programs)
   set(folder libexec/cuda-lab/${PROJECT_NAME})
+  add_custom_target(${PROJECT_NAME}-traps ALL)
   lab_glob(sources traps/*.cu traps/*.sh)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
@@ -14,7 +15,7 @@ function(lab_trap_programs)
     else()
       lab_trap_script(${name} ${source} ${folder})
     endif()
-    add_dependencies(${PROJECT_NAME} ${PROJECT_NAME}-trap-${name})
+    add_dependencies(${PROJECT_NAME}-traps ${PROJECT_NAME}-trap-${name})
   endforeach()
   set_directory_properties(PROPERTIES LAB_TRAP_LIBRARIES "${ARGN}")
 

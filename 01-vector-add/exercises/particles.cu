@@ -12,6 +12,7 @@
 //   - a large input is shared among 128 threads or more
 //   - a large input is spread over 2 blocks or more
 //   - on average, at least 2 of a warp's 32 lanes are active
+//   - copies between host and device come to at most 1 byte for each element
 //   - global accesses are coalesced: at most 1.5 times the sectors that their bytes need
 //   - the kernels are your own, not an algorithm of Thrust's or CUB's
 #include <vector>

@@ -5,7 +5,8 @@
 // in a year, and the option then pays max(S - strike, 0). Its price is the mean of that.
 //
 // Take n samples, where n is at least 2, from any sound generator and the given seed. Return their
-// mean and its standard error: the samples' standard deviation over the square root of n.
+// mean and its standard error: the samples' standard deviation over the square root of n. Philox is
+// the best choice here: XORWOW takes thousands of instructions to seed, in every thread.
 //
 // Beyond the right values, the check demands that:
 //   - kernels do the work, not the host

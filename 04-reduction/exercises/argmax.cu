@@ -8,6 +8,7 @@
 //   - a large input is spread over 2 blocks or more
 //   - on average, at least 2 of a warp's 32 lanes are active
 //   - copies between host and device come to at most 1 byte for each element
+//   - a block leaves at most 256 bytes for a single thread, or the host, to combine
 //   - the kernels are your own, not an algorithm of Thrust's or CUB's
 #include <cmath>
 

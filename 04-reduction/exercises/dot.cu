@@ -1,7 +1,7 @@
 // The dot product: *result = x[0] * y[0] + ... + x[n - 1] * y[n - 1].
 //
-// All three are in device memory, and *result starts out as garbage. Use one atomic for each block
-// at most. The inputs are small whole numbers, so any order of adding gives the exact answer.
+// All three are in device memory, and *result starts out as garbage. The inputs are small whole
+// numbers, so any order of adding gives the exact answer. One atomic for each block is enough.
 //
 // Beyond the right values, the check demands that:
 //   - kernels do the work, not the host
@@ -9,7 +9,9 @@
 //   - a large input is spread over 2 blocks or more
 //   - on average, at least 2 of a warp's 32 lanes are active
 //   - copies between host and device come to at most 1 byte for each element
-//   - a block's atomic operations, in global and shared memory together, number at most 1
+//   - a block makes at most 2 atomic operations on global memory
+//   - a warp makes at most 4 atomic operations on shared memory
+//   - a block leaves at most 64 bytes for a single thread, or the host, to combine
 //   - the kernels are your own, not an algorithm of Thrust's or CUB's
 #include "common/grid.hpp"
 #include "common/thread.cuh"

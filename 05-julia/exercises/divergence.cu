@@ -5,11 +5,14 @@
 //
 //   ./lab profile 05-julia/exercises/divergence.cu
 //
+// The instructions are counted with rounds = 64.
+//
 // Beyond the right values, the check demands that:
 //   - kernels do the work, not the host
 //   - a large input is shared among 128 threads or more
 //   - a large input is spread over 2 blocks or more
 //   - on average, at least 28 of a warp's 32 lanes are active
+//   - no work is thrown away: threads run at most 560 instructions for each element
 //   - the kernels are your own, not an algorithm of Thrust's or CUB's
 #include "common/grid.hpp"
 #include "common/thread.cuh"

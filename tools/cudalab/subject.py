@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from cudalab.build_folder import BuildFolder
 from cudalab.exercises.answers import Answer, answer_in_file, own_answer
 from cudalab.exercises.checker import built_answer
 from cudalab.exercises.course import find_exercises
+from cudalab.lesson_programs import lesson_command
 from cudalab.programs import built_program, has_main, sources_among
 from cudalab.project import find_lesson, names_lesson
 
@@ -38,6 +38,5 @@ def command_for(build: Path, words: Sequence[str]) -> Iterator[list[str]]:
         with built_program(build, words) as program:
             yield [program]
     else:
-        program_path = build / "bin" / find_lesson(words[0])
-        BuildFolder(build).build([program_path.name], quiet=program_path.exists())
-        yield [str(program_path), *words[1:]]
+        lesson = find_lesson(words[0])
+        yield lesson_command(build, lesson, words[1:], quiet=(build / "bin" / lesson).exists())

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <mutex>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "common/compare.hpp"
@@ -56,9 +57,10 @@ void visit(const T* array, std::size_t count, const Look& look) {
   }
 }
 
-// Right if array[i] == expected_at(i) everywhere, which NaN never is.
+// The first index at which array[i] != expected_at(i), or `count`, and the value there.
 template <class T, class ExpectedAt>
-Verdict compare(const T* array, std::size_t count, const ExpectedAt& expected_at) {
+std::pair<std::size_t, T> first_unexpected(const T* array, std::size_t count,
+                                           const ExpectedAt& expected_at) {
   std::mutex mutex;
   std::size_t first_wrong = count;
   T actual{};
@@ -71,6 +73,13 @@ Verdict compare(const T* array, std::size_t count, const ExpectedAt& expected_at
       actual = values[i];
     }
   });
+  return {first_wrong, actual};
+}
+
+// Right if array[i] == expected_at(i) everywhere, which NaN never is.
+template <class T, class ExpectedAt>
+Verdict compare(const T* array, std::size_t count, const ExpectedAt& expected_at) {
+  const auto [first_wrong, actual] = first_unexpected(array, count, expected_at);
   if (first_wrong == count) return {};
   return wrong(describe_place(first_wrong, count) +
                describe_difference<T>(actual, expected_at(first_wrong)));

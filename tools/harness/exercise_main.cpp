@@ -1,5 +1,6 @@
 // The program that an exercise's check and an answer are linked into. The lines that it prints
 // start with ==, and cudalab/exercises/transcript.py reads them.
+#include <getopt.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,16 +9,30 @@
 #include <cstring>
 #include <random>
 
-#include "tools/harness/counts.hpp"
 #include "tools/harness/exercise.hpp"
-#include "tools/harness/lesson.hpp"
+#include "tools/harness/text.hpp"
 
 #if LAB_EMULATED
 #include <cuda_emulator.h>
 #endif
 
+// Their header is a package of its own in some distributions of the toolkit.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
+
 namespace lab {
+
+[[gnu::weak]] CheckedSizes checked_sizes() { return {}; }
+
 namespace {
+
+constexpr const char* usage = R"(Checks the values that the answer to one exercise gives.
+  --seed N       seed of the inputs; random if not given
+  --skip-large   check every size but the large one
+  --large N      check only the large size, and let it be N
+  --time         time the answer at n = 2^22
+  --profile      call the answer at the size where it is counted, as a range for a profiler
+)";
 
 // An answer can exit, or print anything, so neither a status nor a fixed line proves a pass. The
 // judge sends a random token instead, and looks for it in the last line.
@@ -45,9 +60,7 @@ void fail_if_ended_early(int status, void* /*argument*/) {
 }
 
 // It differs from run to run.
-std::size_t largest_size(std::uint64_t seed) {
-  return default_size(3'000'000, 70'000) + seed % 1000;
-}
+std::size_t varied(std::size_t size, std::uint64_t seed) { return size + seed % 1000; }
 
 bool is_right(Attempt& attempt) {
   Verdict verdict;
@@ -60,33 +73,50 @@ bool is_right(Attempt& attempt) {
   return verdict.outcome == Outcome::right;
 }
 
-// Both streams are marked, so that a crash, a report or a printf can be traced to its size.
 bool is_right_at_size(Attempt& attempt) {
-  std::printf("== checking n = %zu\n", attempt.n);
-  if (token[0] != '\0') std::fprintf(stderr, "== checking n = %zu\n", attempt.n);
+  Attempt::announce("n = " + std::to_string(attempt.n));
   return is_right(attempt);
 }
 
-int check_all_sizes(std::uint64_t seed) {
-  // Every size that has caught a kernel out: nothing, less than a warp, either side of a warp and
-  // of the largest block, and a prime that needs several blocks.
-  for (const std::size_t n : {1, 2, 31, 33, 1023, 1024, 1025, 0, 5003}) {
-    Attempt attempt{n, random_bits(seed, n)};
-    if (!is_right_at_size(attempt)) return 1;
-  }
-  Attempt largest{largest_size(seed), seed, true};
-  if (!is_right_at_size(largest)) return 1;
-  std::string line = "== right at every size (seed " + std::to_string(seed) + ") ";
-  if (token[0] != '\0') {
-    line += std::string(token) + R"( {"elements": )" + std::to_string(largest.elements) +
-            R"(, "counts": )" + largest.counts + "}";
-  }
-  std::fprintf(stderr, "%s\n", line.c_str());
+std::string measures_of(const Attempt& attempt) {
+  return R"({"n": )" + std::to_string(attempt.n) + R"(, "elements": )" +
+         std::to_string(attempt.elements) + R"(, "counts": )" + attempt.counts + "}";
+}
+
+// `facts` are JSON, for the judge.
+int say_right(std::uint64_t seed, const std::string& facts) {
+  const std::string proof = token[0] == '\0' ? "" : token + (" " + facts);
+  std::fprintf(stderr, "== right at every size (seed %s) %s\n", std::to_string(seed).c_str(),
+               proof.c_str());
   return 0;
 }
 
+bool is_right_at_large_size(std::size_t n, std::uint64_t seed) {
+  Attempt attempt{.n = n, .seed = seed, .is_large = true};
+  return is_right_at_size(attempt);
+}
+
+int check_all_sizes(std::uint64_t seed, bool skips_large) {
+  // Every size that has caught a kernel out: nothing, less than a warp, either side of a warp and
+  // of the largest block, and a prime that needs several blocks.
+  for (const std::size_t n : {1, 2, 31, 33, 1023, 1024, 1025, 0}) {
+    Attempt attempt{n, random_bits(seed, n)};
+    if (!is_right_at_size(attempt)) return 1;
+  }
+  // With counts at two sizes, the judge can tell how the work and the grid grow.
+  const CheckedSizes sizes = checked_sizes();
+  Attempt prime{.n = 5003, .seed = random_bits(seed, 5003), .wants_counts = true};
+  Attempt counted{varied(sizes.counted, seed), seed, true};
+  if (!is_right_at_size(prime) || !is_right_at_size(counted)) return 1;
+  const std::size_t large = sizes.large == 0 ? 0 : varied(sizes.large, seed);
+  if (!skips_large && large > 0 && !is_right_at_large_size(large, seed)) return 1;
+  return say_right(seed, R"({"smaller": )" + measures_of(prime) + R"(, "counted": )" +
+                             measures_of(counted) + R"(, "large": )" + std::to_string(large) +
+                             R"(, "most": )" + std::to_string(sizes.most) + "}");
+}
+
 int run_for_profiler(std::uint64_t seed) {
-  Attempt attempt{largest_size(seed), seed, true};
+  Attempt attempt{varied(checked_sizes().counted, seed), seed, true};
   const bool right = is_right(attempt);
   std::printf("One call of the answer, on %zu elements.\n", attempt.elements);
   return right ? 0 : 1;
@@ -104,21 +134,61 @@ int print_time(std::uint64_t seed) {
   return 0;
 }
 
+void run_in_profiled_range(const Action& answer) {
+  CUDA_CHECK(cudaProfilerStart());
+  wall_ms(answer);
+  CUDA_CHECK(cudaProfilerStop());
+}
+
 std::string run_counted(const Action& answer) {
 #if LAB_EMULATED
   cudaEmulatorBeginProfile();
-  run_profiled(answer, false);
+  run_in_profiled_range(answer);
   return cudaEmulatorEndProfile();
 #else
-  run_profiled(answer, false);
-  return R"({"kernels": [], "copies": {}})";
+  run_in_profiled_range(answer);
+  return "null";
 #endif
+}
+
+// The harness's own parser would add a third to the time that the first check takes to build.
+int obey_command_line(int argc, char** argv) {
+  constexpr option options[] = {
+      {"seed", required_argument, nullptr, 's'},   {"large", required_argument, nullptr, 'l'},
+      {"skip-large", no_argument, nullptr, 'k'},   {"time", no_argument, nullptr, 't'},
+      {"profile", no_argument, nullptr, 'p'},      {"help", no_argument, nullptr, 'h'},
+      {token_flag + 2, no_argument, nullptr, 'o'}, {}};
+  std::uint64_t seed = std::random_device{}();
+  std::size_t large = 0;
+  int mode = 0;
+  for (int flag = 0; (flag = getopt_long(argc, argv, "h", options, nullptr)) != -1;) {
+    if (flag == '?') throw BadInput("see --help");
+    if (flag == 'h') return std::fputs(usage, stdout) < 0;
+    if (flag == 's') seed = parse_count("--seed", optarg, 0, UINT64_MAX);
+    if (flag == 'l') large = parse_count("--large", optarg, 1, 1 << 26);
+    if (flag != 's' && flag != 'o') mode = flag;
+  }
+  if (optind < argc) throw BadInput("it takes only options; see --help");
+  open_device();
+  on_exit(fail_if_ended_early, nullptr);
+  if (mode == 'p') return run_for_profiler(seed);
+  if (mode == 't') return print_time(seed);
+  if (mode == 'l') return is_right_at_large_size(large, seed) ? say_right(seed, "{}") : 1;
+  return check_all_sizes(seed, mode == 'k');
 }
 
 }  // namespace
 
+// Both streams are marked, so that a crash, a report or a printf can be traced to its input.
+void Attempt::announce(const std::string& input) {
+  std::printf("== checking %s\n", input.c_str());
+  if (token[0] != '\0') std::fprintf(stderr, "== checking %s\n", input.c_str());
+}
+
 void Attempt::run(const Action& answer) {
-  if (is_counted) {
+  if (calls++ > 0) {
+    wall_ms(answer);
+  } else if (wants_counts) {
     counts = run_counted(answer);
   } else {
     ms = wall_ms(answer);
@@ -131,22 +201,14 @@ void Attempt::run(const Action& answer) {
 
 int main(int argc, char** argv) {
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // so that a crash loses nothing
-  const int status = lab::exit_status_of("check", [&] {
-    std::uint64_t seed = std::random_device{}();
-    bool timing = false;
-    bool profiling = false;
-    bool has_token = false;
-    lab::Options options(argv[0], "Checks the values that the answer to one exercise gives.");
-    options.count("--seed", seed, 0, UINT64_MAX, "seed of the inputs; random if not given");
-    options.toggle("--time", timing, "time the answer at n = 2^22");
-    options.toggle("--profile", profiling, "call the answer once, as a range for a profiler");
-    options.toggle(lab::token_flag, has_token, "for ./lab check, which gives it last");
-    options.parse({argv + 1, argv + argc});
-    lab::open_device();
-    on_exit(lab::fail_if_ended_early, nullptr);
-    if (profiling) return lab::run_for_profiler(seed);
-    return timing ? lab::print_time(seed) : lab::check_all_sizes(seed);
-  });
+  int status = 1;
+  try {
+    status = lab::obey_command_line(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "check: %s\n", error.what());
+    if (dynamic_cast<const lab::BadInput*>(&error) != nullptr) status = 2;
+    if (dynamic_cast<const lab::NoGpu*>(&error) != nullptr) status = lab::skipped_status;
+  }
   lab::main_has_returned = true;
   return status;
 }

@@ -44,15 +44,6 @@ long double read_count(std::string_view text) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const unsigned char c : valid_utf8(text)) {
-    shown +=
-        c < ' ' || c == 0x7f ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
-  }
-  return shown;
-}
-
 std::string format_bytes(double bytes) {
   return bytes < 0x1p30 ? fmt::format("{:.1f} MiB", bytes / 0x1p20)
                         : fmt::format("{:.1f} GiB", bytes / 0x1p30);

@@ -1,4 +1,4 @@
-#include "tools/harness/exercise.hpp"
+#include "tools/harness/exercise_values.hpp"
 
 void square(const float* x, float* y, std::size_t n, cudaStream_t copy_stream,
             cudaStream_t compute_stream);
@@ -14,6 +14,8 @@ lab::Stream independent_stream() {
 
 }  // namespace
 
+lab::CheckedSizes lab::checked_sizes() { return past_four_million; }
+
 lab::Verdict lab::check_answer(Attempt& attempt) {
   const std::size_t n = attempt.n;
   const std::size_t bytes = n * sizeof(float);
@@ -21,7 +23,7 @@ lab::Verdict lab::check_answer(Attempt& attempt) {
   CUDA_CHECK(cudaMallocHost(&host_x, 2 * bytes + 1));
   const PinnedPtr<float> owner(host_x);
   float* const host_y = host_x + n;
-  for (std::size_t i = 0; i < n; ++i) host_x[i] = static_cast<float>(attempt.number(i, 1000));
+  for (std::size_t i = 0; i < n; ++i) host_x[i] = static_cast<float>(attempt.nonzero(i, 999)) / 2;
   const auto x = device_array<float>(n);
   const auto y = device_array<float>(n);
   poison(x.get(), n);
@@ -33,5 +35,7 @@ lab::Verdict lab::check_answer(Attempt& attempt) {
     square(x.get(), y.get(), n, copy.get(), compute.get());
     CUDA_CHECK(cudaMemcpyAsync(host_y, y.get(), bytes, cudaMemcpyDeviceToHost, compute.get()));
   });
-  return compare(host_y, n, [&](std::size_t i) { return host_x[i] * host_x[i]; });
+  return compare(
+      host_y, n, [&](std::size_t i) { return host_x[i] * host_x[i]; },
+      [&](std::size_t i) { return text("x[i] = ", host_x[i]); });
 }

@@ -1,17 +1,17 @@
-#include <fmt/format.h>
-
 #include <cmath>
 
-#include "tools/harness/exercise.hpp"
+#include "tools/harness/exercise_values.hpp"
 
 #define QUALIFIERS static inline
 #include <curand_kernel.h>
 
 double ball_volume(std::size_t n, float radius, unsigned long long seed);
 
+lab::CheckedSizes lab::checked_sizes() { return past_four_million; }
+
 lab::Verdict lab::check_answer(Attempt& attempt) {
   const std::size_t n = attempt.n;
-  const float radius = 0.7f + 0.3f * random_float(attempt.seed, 0);
+  const float radius = n == 1025 ? 1 : 0.5f + 0.5f * random_float(attempt.seed, 0);
   double volume = NAN;
   attempt.run([&] { volume = ball_volume(n, radius, attempt.seed); });
 
@@ -28,5 +28,6 @@ lab::Verdict lab::check_answer(Attempt& attempt) {
   }
   const double per_dart = n == 0 ? 0 : 8 / static_cast<double>(n);
   if (std::abs(volume - inside * per_dart) <= doubtful * per_dart + 1e-6) return {};
-  return wrong(fmt::format("expected {:.7f}, got {:.7f}", inside * per_dart, volume));
+  return wrong(text("expected ", inside * per_dart, ", got ", volume, ", where radius = ", radius,
+                    " and ", inside, " of the darts are inside"));
 }

@@ -1,34 +1,67 @@
 #include <cmath>
 
-#include "shape.hpp"
-#include "tools/harness/exercise.hpp"
+#include "tools/harness/exercise_shapes.hpp"
 
 void matmul(const float* a, const float* b, float* c, int rows, int columns, int depth);
 
-lab::Verdict lab::check_answer(Attempt& attempt) {
-  const Shape shape(attempt.n / 8);
-  const int rows = shape.height;
-  const int columns = shape.width;
-  const int depth = 1 + static_cast<int>(std::cbrt(attempt.n));
-  attempt.elements = shape.pixels() * depth;
-  // The entries of a, and then those of b.
-  const std::size_t a_size = static_cast<std::size_t>(rows) * depth;
-  std::vector<float> entries(a_size + static_cast<std::size_t>(depth) * columns);
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    entries[i] = static_cast<float>(1 + attempt.number(i, 9));
+// Here n is about the size of c. Where it is counted, even tiles of 256 x 256 need several blocks.
+lab::CheckedSizes lab::checked_sizes() {
+  return {.counted = 160'000, .large = 1'100'000, .most = 18'000'000};
+}
+
+namespace {
+
+struct Product {
+  Shape c;
+  int depth;
+};
+
+std::vector<Product> products_for(const lab::Attempt& attempt) {
+  const int n = static_cast<int>(attempt.n);
+  std::vector<Product> products;
+  for (const Shape& shape : lab::shapes_for(attempt)) {
+    const bool is_first = products.empty() && !attempt.is_large;
+    products.push_back({shape, is_first ? 1 + std::min(n, 33 + n % 8) : 3});
   }
-  const auto a_at = [&](std::size_t i) { return entries[i]; };
-  const auto b_at = [&](std::size_t i) { return entries[a_size + i]; };
-  const auto a = device_array<float>(a_size, a_at);
-  const auto b = device_array<float>(entries.size() - a_size, b_at);
-  const auto c = device_array<float>(shape.pixels());
-  poison(c.get(), shape.pixels());
-  attempt.run([&] { matmul(a.get(), b.get(), c.get(), rows, columns, depth); });
-  return compare(c.get(), shape.pixels(), [&](std::size_t i) {
-    const std::size_t a_row = i / columns * depth;
-    float sum = 0;
-    for (int k = 0; k < depth; ++k)
-      sum += a_at(a_row + k) * b_at(static_cast<std::size_t>(k) * columns + i % columns);
-    return sum;
+  if (n == 1) products.push_back({{1, 1}, 1});
+  if (n == 1025) products.push_back({{3, 2}, 2063});  // a row that no tile holds whole
+  return products;
+}
+
+}  // namespace
+
+lab::Verdict lab::check_answer(Attempt& attempt) {
+  return check_each(products_for(attempt), [&](const Product& product) {
+    const int rows = product.c.height;
+    const int columns = product.c.width;
+    const std::size_t depth = product.depth;
+    attempt.announce(text("rows = ", rows, ", columns = ", columns, " and depth = ", depth));
+    if (attempt.calls == 0) attempt.elements = product.c.pixels() * depth;
+    // The entries of a, and then those of b.
+    const std::size_t a_size = rows * depth;
+    std::vector<float> entries(a_size + depth * columns);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      entries[i] = static_cast<float>(attempt.nonzero(i, 9));
+    }
+    const auto a_at = [&](std::size_t i) { return entries[i]; };
+    const auto b_at = [&](std::size_t i) { return entries[a_size + i]; };
+    const auto a = device_array<float>(a_size, a_at);
+    const auto b = device_array<float>(depth * columns, b_at);
+    const auto c = device_array<float>(product.c.pixels());
+    poison(c.get(), product.c.pixels());
+    attempt.run([&] { matmul(a.get(), b.get(), c.get(), rows, columns, product.depth); });
+
+    const auto expected_at = [&](int row, int column) {
+      float sum = 0;
+      for (std::size_t k = 0; k < depth; ++k) {
+        sum += a_at(row * depth + k) * b_at(k * columns + column);
+      }
+      return sum;
+    };
+    return compare(c.get(), product.c, expected_at, [&](int row, int column) {
+      return text("that row of a is ", listed(row * depth, (row + 1) * depth, a_at),
+                  " and that column of b is ",
+                  listed(0, depth, [&](std::size_t k) { return b_at(k * columns + column); }));
+    });
   });
 }

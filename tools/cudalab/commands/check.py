@@ -17,6 +17,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from cudalab import install
+from cudalab.exercises import limits
 from cudalab.exercises.answers import Answer, named_answers
 from cudalab.exercises.checker import Checker
 from cudalab.exercises.course import Exercise
@@ -133,6 +134,9 @@ def main(options: argparse.Namespace) -> int:
             results = show_progress(outcomes)
         else:
             results = show_each(checker, outcomes, ours)
+    except BaseException:
+        limits.cancelled.set()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
     if options.as_shipped:

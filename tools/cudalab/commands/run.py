@@ -14,6 +14,7 @@ from collections.abc import Sequence
 
 from cudalab import install
 from cudalab.build_folder import BuildFolder
+from cudalab.lesson_programs import lesson_command
 from cudalab.programs import become, built_program, run_program, sources_among
 from cudalab.project import NO_GPU, REFUSED, find_lesson, lessons, names_lesson
 
@@ -24,12 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-h", "--help", action="store_true", help="show this, or the lesson's own")
     parser.set_defaults(words=[], print_help=parser.print_help)
-
-
-def run_lesson(lesson: str, arguments: Sequence[str]) -> int:
-    build = install.set_up("run")
-    BuildFolder(build).build([lesson])
-    become([str(build / "bin" / lesson), *arguments])
 
 
 def run_all_lessons(arguments: Sequence[str]) -> int:
@@ -56,5 +51,6 @@ def main(options: argparse.Namespace) -> int:
             return run_program([program, *options.after])
     arguments = [*options.words, *options.after, *(["--help"] if options.help else [])]
     if first and not first.startswith("-"):
-        return run_lesson(find_lesson(first), arguments[1:])
+        lesson = find_lesson(first)
+        become(lesson_command(install.set_up("run"), lesson, arguments[1:]))
     return run_all_lessons(arguments)

@@ -23,7 +23,7 @@ from cudalab.exercises.judge import (
     files_read,
     run_answer,
 )
-from cudalab.exercises.runner import run_locally
+from cudalab.exercises.limits import LimitError, run_without_sandbox
 from cudalab.exercises.toolchain import Toolchain, prepare
 from cudalab.project import ROOT
 
@@ -107,6 +107,10 @@ class Checker:
         with work_folder(answer, toolchain) as folder:
             if build_if_changed(answer, folder, toolchain):
                 return None
-            done = run_locally(command_in(folder, [str(folder / PROGRAM), "--time"], RUN_SECONDS))
+            command = command_in(folder, [str(folder / PROGRAM), "--time"], RUN_SECONDS)
+            try:
+                done = run_without_sandbox(replace(command, uses_gpu=True))
+            except LimitError:
+                return None
         time = re.search(r"== time: ([\d.]+) ms\n\Z", done.stderr)
         return float(time[1]) if time and done.status == 0 else None

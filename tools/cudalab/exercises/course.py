@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import configparser
-import math
 import re
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,8 @@ class Exercise:
     hints: tuple[str, ...]
     demands: tuple[Demand, ...]
     forbidden: tuple[Ban, ...]
+    points: float = 10
+    partial_credit: float = 0.5  # the share of the points for right values that miss a demand
 
     def source(self, ours: bool = False) -> str:
         return f"{self.lesson}/exercises/{'solutions/' if ours else ''}{self.name}.cu"
@@ -39,12 +42,20 @@ class Exercise:
         return [*dict.fromkeys(demanded), *(ban.statement for ban in self.forbidden)]
 
 
+def read_number(key: str, value: str, most: float = sys.float_info.max) -> float:
+    with suppress(ValueError):
+        if 0 <= float(value) <= most:
+            return float(value)
+    raise ValueError(
+        f"{key} must be a number from 0 {'to 1' if most == 1 else 'up'}, not '{value}'"
+    )
+
+
 def read_demand(key: str, value: str) -> Demand:
     if key not in RULES:
-        raise ValueError(f"'{key}' is not hint1, hint2, ..., forbid, or one of: {', '.join(RULES)}")
-    if not 0 <= float(value) < math.inf:
-        raise ValueError(f"{key} must be a number from 0 up, or none")
-    return Demand(key, float(value))
+        others = "hint1, hint2, ..., forbid, points, partial_credit"
+        raise ValueError(f"'{key}' is not {others}, or one of: {', '.join(RULES)}")
+    return Demand(key, read_number(key, value))
 
 
 def read_exercise(title: str, entries: dict[str, str]) -> Exercise:
@@ -57,10 +68,18 @@ def read_exercise(title: str, entries: dict[str, str]) -> Exercise:
     bans = entries.pop("forbid", "").replace(",", " ").split()
     if unknown := [name for name in bans if name not in BANS]:
         raise ValueError(f"cannot forbid '{unknown[0]}', only: {', '.join(BANS)}")
+    points = read_number("points", entries.pop("points", str(Exercise.points)))
+    share = entries.pop("partial_credit", str(Exercise.partial_credit))
     demands = [read_demand(key, value) for key, value in entries.items() if value != "none"]
     demands.sort(key=lambda demand: list(RULES).index(demand.key))
     return Exercise(
-        names[1], names[2], tuple(hints), tuple(demands), tuple(map(BANS.__getitem__, bans))
+        names[1],
+        names[2],
+        tuple(hints),
+        tuple(demands),
+        tuple(BANS[name] for name in bans),
+        points,
+        read_number("partial_credit", share, most=1),
     )
 
 

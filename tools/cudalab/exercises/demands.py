@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 
-from cudalab.exercises.measures import Counts, Measures, atomics, wasted_sectors
+from cudalab.exercises.measures import Counts, Measures, atomics, lone_load_bytes, wasted_sectors
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Rule:
 
 ON_DEVICE = "kernels do the work, not the host"
 USE_KERNELS = "The host should only prepare, launch and collect. Give the elements to a kernel."
+COMBINE_FIRST = (
+    "Atomics on one address take turns. Combine the block's values first, with shuffles or in "
+    "shared memory, and let one thread add the result."
+)
 
 # An answer is told of the first that it breaks, so the more basic ones come first.
 RULES = {
@@ -72,6 +76,14 @@ RULES = {
         "block is smaller than a warp, or while other lanes take the other side of a branch.",
         itemgetter("divergent_branches"),
     ),
+    "max_instructions": Rule(
+        lambda measures: measures.per_element("active_lanes"),
+        "no work is thrown away: threads run at most {limit} instructions for each element",
+        "too much work is done: {value} instructions for each element, and the limit is {limit}",
+        "A lane that computes a result and drops it is as good as idle. Compute for each element "
+        "only what that element needs.",
+        itemgetter("active_lanes"),
+    ),
     "max_device_launches": Rule(
         lambda measures: measures.total("launches_from_device"),
         "small pieces of work get no launch of their own: at most {limit} child grids in all",
@@ -93,20 +105,43 @@ RULES = {
         "bring back only the result.",
     ),
     "max_atomics_per_block": Rule(
-        Measures.atomics_per_block,
+        lambda measures: measures.most_per_block(atomics),
         "a block's atomic operations, in global and shared memory together, number at most {limit}",
         "too many atomic operations: {value} for each block, and the limit is {limit}",
-        "Atomics on one address take turns. Combine the block's values first, with shuffles or in "
-        "shared memory, and let one thread add the result.",
+        COMBINE_FIRST,
         atomics,
+    ),
+    "max_global_atomics_per_block": Rule(
+        lambda measures: measures.most_per_block(itemgetter("global_atomics")),
+        "a block makes at most {limit} atomic operations on global memory",
+        "too many atomic operations: {value} for each block, and the limit is {limit}",
+        COMBINE_FIRST,
+        itemgetter("global_atomics"),
+    ),
+    "max_shared_atomics_per_warp": Rule(
+        Measures.shared_atomics_per_warp,
+        "a warp makes at most {limit} atomic operations on shared memory",
+        "too many atomic operations on shared memory: {value} for each warp, and the limit is "
+        "{limit}",
+        COMBINE_FIRST,
+        itemgetter("shared_atomics"),
+    ),
+    "max_serial_bytes_per_block": Rule(
+        Measures.serial_bytes_per_block,
+        "a block leaves at most {limit} bytes for a single thread, or the host, to combine",
+        "too much is left for a single thread, or the host, to combine: {value} bytes for each "
+        "block, and the limit is {limit}",
+        "That part runs serially, and takes longer than all the rest. Combine the values of each "
+        "block's threads first, with shuffles or a tree in shared memory.",
+        lone_load_bytes,
     ),
     "max_global_atomics": Rule(
         lambda measures: measures.per_element("global_atomics"),
         "there are at most {limit} atomic operations on global memory for each element",
         "too many atomic operations on global memory: {value} for each element, and the limit is "
         "{limit}",
-        "Atomics on one address take turns across the whole device. Let each block count in its "
-        "own shared memory, and add its counts to the global ones once.",
+        "Atomics on one address take turns across the whole device. Combine the values within a "
+        "warp or a block first, and add only the result to global memory.",
         itemgetter("global_atomics"),
     ),
     "max_bytes_read": Rule(

@@ -35,8 +35,10 @@ def show(answer: Answer, result: Result) -> None:
     lines = [result.reason] if result.reason else []
     if result.output:
         lines += ["It printed:", textwrap.indent(result.output, "  ")]
+    if result.caveat:
+        lines.append(result.caveat)
     if not result.passes:
-        if result.reason.startswith("the values are right"):
+        if result.misses_demand:
             lines.append(f"For the counts of each line: ./lab profile {shlex.quote(answer.shown)}")
         elif result.seed is not None:
             flags = f"--seed {result.seed}{' --solutions' if answer.is_ours else ''}"

@@ -24,7 +24,8 @@ THRUST_ALGORITHMS = (
 )
 CUB_ALGORITHMS = r"Device\w*(Reduce|Scan|Sort|Histogram|Select|Partition|TopK)\w*"
 SORTS = r"(stable_|partial_)?sort\w*|nth_element|\w+_heap|multiset|priority_queue"
-WAITS = r"cuda(Device|Stream|Event)Synchronize|cuda(Stream|Event)Query|cudaMemcpy"
+WAITS = r"cuda(Device|Stream|Event)Synchronize|cuda(Stream|Event)Query|cudaFree(Host)?"
+WAITS += r"|cudaMemcpy(2D|3D|Peer|ToSymbol|FromSymbol)?"
 OWN_KERNELS = "In real work a library is often the best choice. This task teaches what it does."
 
 BANS = {
@@ -68,6 +69,25 @@ CHECKER = Ban(
     r"\bcudaEmulator\w+",
     r"\bcudaEmulator\w+|(?<=U )(setenv|unsetenv|putenv|clearenv)\b",
 )
+
+
+# What works on a learner's machine, and not in the sandbox that answers are graded in.
+OUTSIDE_WORLD = re.compile(
+    r"(?<= U )(f?open|freopen|creat|tmpfile|mkstemp|mkdir|system|popen|socket)(?=(64)?$)"
+    r"|(?<= U )std::basic_([io]?fstream|filebuf)",
+    re.M,
+)
+
+
+def sandbox_caveat(symbols: str) -> str:
+    """From the output of `nm --demangle`: a sentence if the sandbox may get in the answer's way."""
+    if not (match := OUTSIDE_WORLD.search(symbols)):
+        return ""
+    used = f"`{match[1]}`" if match[1] else "a file stream"
+    return (
+        f"It uses {used}. In the sandbox that answers are graded in, "
+        "no file can be written, none of yours can be read, and there is no network."
+    )
 
 
 def describe(ban: Ban, used: str) -> str:

@@ -6,23 +6,43 @@ import argparse
 import os
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from cudalab.exercises.answers import LARGEST_SOURCE_BYTES
 from cudalab.exercises.course import Exercise
 from cudalab.exercises.demands import first_breach
-from cudalab.exercises.forbidden import SOLUTION, describe, search_symbols, search_text
-from cudalab.exercises.runner import Command, Completed, Runner, run_locally
+from cudalab.exercises.forbidden import (
+    SOLUTION,
+    describe,
+    sandbox_caveat,
+    search_symbols,
+    search_text,
+)
+from cudalab.exercises.large_size import Growth
+from cudalab.exercises.limits import LimitError, run_without_sandbox
+from cudalab.exercises.measures import Measures
+from cudalab.exercises.runner import Command, Completed, Runner
 from cudalab.exercises.toolchain import Toolchain
-from cudalab.exercises.transcript import SIZE, explain, printed_by_answer, read_proof, shorten
+from cudalab.exercises.transcript import (
+    SIZE,
+    explain,
+    printed_by_answer,
+    read_proof,
+    shorten,
+    with_leaks_as_errors,
+)
 from cudalab.project import NO_GPU, NoGpuError
 
 COMPILE_SECONDS = 60
 RUN_SECONDS = 10
+LARGE_RUN_SECONDS = 30
 PROGRAM = "answer"
 DEPENDENCIES = "answer.d"
-# Nothing else is passed on, so that no setting of the user's, such as LAB_CHECK, changes a result.
+SYMBOLS = "symbols.txt"
+# Nothing else is passed on, so that no setting of the user's, such as LAB_CHECK, LAB_CARD or
+# LAB_ALLOW, changes a result.
 INHERITED = re.compile(r"PATH|LD_LIBRARY_PATH|NVCC_\w+|CUDA_(VISIBLE_DEVICES|DEVICE_ORDER)")
 COMPILER_ERROR = re.compile(r"\berror\b ?[:#]|undefined reference|multiple definition")
 
@@ -33,6 +53,8 @@ class Result:
     reason: str = ""  # its first line can stand alone
     output: str = ""  # what the answer printed
     seed: int | None = None
+    misses_demand: bool = False  # though its values are right
+    caveat: str = ""  # why the sandbox may judge it otherwise
 
     @property
     def passes(self) -> bool:
@@ -46,21 +68,22 @@ def seed(text: str) -> int:
     return int(text)
 
 
-def command_in(folder: Path, words: list[str], cpu_seconds: int, stdin: bytes = b"") -> Command:
+def command_in(folder: Path, words: list[str], cpu_seconds: int) -> Command:
     environment = {name: value for name, value in os.environ.items() if INHERITED.fullmatch(name)}
+    # One thread, so that an answer meets the same limits on every machine.
     environment.update(
-        LAB_CHECK="1", LAB_WARNINGS="error", OMP_NUM_THREADS="1", LC_ALL="C", TMPDIR=str(folder)
+        LAB_CHECK="1", LAB_THREADS="1", OMP_NUM_THREADS="1", LC_ALL="C", TMPDIR=str(folder)
     )
-    return Command(words, folder, environment, cpu_seconds, stdin)
+    return Command(words, folder, environment, cpu_seconds)
 
 
 def compiler_errors(done: Completed) -> Result:
     lines = [line for line in (done.stderr + done.stdout).splitlines() if line.strip()]
     first = next((i for i, line in enumerate(lines) if COMPILER_ERROR.search(line)), 0)
     said = "\n".join(shorten(lines[first:])) or f"the compiler was stopped (status {done.status})"
-    if "multiple definition of `main" in said:
+    if re.search(r"multiple definition of .main'", said):
         said = "it has a main function. Remove that: the check has its own, and calls your code."
-    elif missing := re.search(r"undefined reference to `(.*)'", said):
+    elif missing := re.search(r"undefined reference to .(.*)'", said):
         said = (
             f"`{missing[1]}` is called, but not defined. Keep the names and parameters of the "
             'task\'s functions, and any extern "C": the check calls them.'
@@ -94,12 +117,15 @@ def build_answer(
     source: Path,
     folder: Path,
     toolchain: Toolchain,
-    runner: Runner = run_locally,
+    runner: Runner = run_without_sandbox,
 ) -> Result | None:
     """Makes the program in the folder, or returns why it did not."""
 
     def run(words: list[str]) -> Completed:
-        return runner(command_in(folder, words, COMPILE_SECONDS))
+        try:
+            return runner(command_in(folder, words, COMPILE_SECONDS))
+        except LimitError as error:
+            return Completed(1, "", f"the compiler was stopped, because {error}")
 
     if refusal := inspect_text(exercise, source):
         return refusal
@@ -116,27 +142,67 @@ def build_answer(
         return compiler_errors(symbols)
     if reason := search_symbols(exercise.forbidden, symbols.stdout):
         return Result("fails", reason)
+    (folder / SYMBOLS).write_text(symbols.stdout, errors="replace")
     done = run(toolchain.link_command(exercise, compiled, folder / PROGRAM))
     return compiler_errors(done) if done.status != 0 else None
 
 
-def run_answer(
-    exercise: Exercise, folder: Path, toolchain: Toolchain, seed: int, runner: Runner = run_locally
-) -> Result:
-    """Runs the program in the folder. Only the emulator counts, so only it holds the demands."""
+def run_check(
+    folder: Path, options: list[str], toolchain: Toolchain, runner: Runner
+) -> tuple[Result, dict[str, Any], int]:
+    """One run of the program in the folder: its result, its facts, and how much it printed."""
     # An answer can exit, or print anything. But the check takes this token before any of the
     # answer's code runs, and gives it back only when every size was right.
     token = secrets.token_hex(16)
-    words = [str(folder / PROGRAM), "--seed", str(seed), "--token-on-stdin"]
-    done = runner(command_in(folder, words, RUN_SECONDS, token.encode()))
+    is_large = "--large" in options
+    seconds = LARGE_RUN_SECONDS if is_large else RUN_SECONDS
+    command = command_in(folder, [str(folder / PROGRAM), *options, "--token-on-stdin"], seconds)
+    try:
+        done = runner(replace(command, stdin=token.encode(), uses_gpu=not toolchain.is_emulated))
+    except LimitError as error:
+        return Result("fails", f"it was stopped, because {error}"), {}, 0
     if not toolchain.is_emulated and done.status == NO_GPU and not SIZE.search(done.stderr):
         raise NoGpuError(done.stderr.strip())
-    measures = read_proof(done, token)
-    output = printed_by_answer(done, passed=measures is not None)
-    if measures is None:
-        return Result("fails", explain(done, RUN_SECONDS), output, seed)
-    reason = first_breach(exercise.demands, measures) if toolchain.is_emulated else ""
-    return Result("fails" if reason else "passes", reason, output, seed)
+    done = with_leaks_as_errors(done)
+    facts = read_proof(done, token)
+    output = printed_by_answer(done, passed=facts is not None)
+    if facts is None:
+        return Result("fails", explain(done, seconds, is_large), output), {}, 0
+    return Result("passes", "", output), facts, len(done.stdout)
+
+
+def run_at_every_size(
+    exercise: Exercise, folder: Path, toolchain: Toolchain, seed: int, runner: Runner
+) -> Result:
+    """The large size comes last: an answer that misses a demand may be far too slow for it."""
+    seeded = ["--seed", str(seed)]
+    result, facts, printed = run_check(folder, [*seeded, "--skip-large"], toolchain, runner)
+    if not result.passes:
+        return result
+    large = facts["large"]
+    if toolchain.is_emulated:  # only the emulator counts
+        smaller, counted = (Measures.from_json(facts[size]) for size in ("smaller", "counted"))
+        growth = Growth(smaller, counted, large, facts["most"])
+        if reason := first_breach(exercise.demands, counted) or growth.objection():
+            return Result("fails", reason, result.output, misses_demand=True)
+        large = growth.large_size(printed)
+    if not large:
+        return result
+    at_large = run_check(folder, [*seeded, "--large", str(large)], toolchain, runner)[0]
+    return result if at_large.passes else at_large
+
+
+def run_answer(
+    exercise: Exercise,
+    folder: Path,
+    toolchain: Toolchain,
+    seed: int,
+    runner: Runner = run_without_sandbox,
+) -> Result:
+    """Judges the program that `build_answer` has made in the folder."""
+    result = run_at_every_size(exercise, folder, toolchain, seed, runner)
+    symbols = (folder / SYMBOLS).read_text() if (folder / SYMBOLS).exists() else ""
+    return replace(result, seed=seed, caveat=sandbox_caveat(symbols))
 
 
 def judge_answer(
@@ -145,7 +211,7 @@ def judge_answer(
     folder: Path,
     toolchain: Toolchain,
     seed: int,
-    runner: Runner = run_locally,
+    runner: Runner = run_without_sandbox,
 ) -> Result:
     """Every command goes through `runner`, and writes only in `folder`. Both paths are absolute."""
     refusal = build_answer(exercise, source, folder, toolchain, runner)

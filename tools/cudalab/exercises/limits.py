@@ -16,18 +16,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cudalab.exercises.runner import (
-    LARGEST_FILE_BYTES,
-    TIMED_OUT,
-    WALL_SECONDS_PER_CPU_SECOND,
-    Command,
-    Completed,
-)
+from cudalab.exercises.runner import TIMED_OUT, Command, Completed
 
 MIB = 1 << 20
 MAX_MEMORY_BYTES = 2048 * MIB
 MAX_THREADS = 32  # in all of its processes
 MAX_OUTPUT_BYTES = 16 * MIB
+LARGEST_FILE_BYTES = 256 * MIB
+# The limit that counts is on processor time, so that a busy machine fails no sound answer.
+WALL_SECONDS_PER_CPU_SECOND = 9
 POLL_SECONDS = 0.05
 
 TOO_LONG = "it ran for too long"
@@ -53,13 +50,9 @@ class Usage:
 def with_process_limits(command: Command, *more: str) -> Command:
     """Adds limits for each process, which hold even between two looks at the totals. The address
     space is twice the memory, because the emulator maps managed memory twice."""
-    limits = [
-        f"--as={2 * MAX_MEMORY_BYTES}",
-        f"--cpu={command.cpu_seconds + 2}",
-        f"--fsize={LARGEST_FILE_BYTES}",
-        "--nofile=128",
-        "--core=0",
-    ]
+    limits = [f"--cpu={command.cpu_seconds + 2}", f"--fsize={LARGEST_FILE_BYTES}", "--core=0"]
+    if not command.uses_gpu:  # whose driver reserves more addresses than the machine has memory
+        limits += [f"--as={2 * MAX_MEMORY_BYTES}", "--nofile=128"]
     return replace(command, words=["prlimit", *limits, *more, "--", *command.words])
 
 
@@ -178,4 +171,5 @@ def run_supervised(command: Command) -> Completed:
 
 
 def run_without_sandbox(command: Command) -> Completed:
+    """With the same limits as in the sandbox, so that checking and grading agree."""
     return run_supervised(with_process_limits(command))

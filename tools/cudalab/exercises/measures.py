@@ -17,6 +17,12 @@ def atomics(counts: Counts) -> float:
     return float(counts["global_atomics"] + counts["shared_atomics"])
 
 
+def lone_load_bytes(line: Counts) -> float:
+    """The bytes that a source line loads, if few lanes of a warp take part in its requests."""
+    is_lone = line["global_load_bytes"] <= 16 * line["global_load_requests"]
+    return float(line["global_load_bytes"] if is_lone else 0)
+
+
 def sectors(counts: Counts) -> float:
     return float(counts["global_load_sectors"] + counts["global_store_sectors"])
 
@@ -34,6 +40,12 @@ class Measures:
     elements: int  # how much work the call was given
     kernels: list[Counts]
     copies: dict[str, Counts]
+    n: int = 0  # the size that the check was called with
+
+    @staticmethod
+    def from_json(call: Counts) -> Measures:
+        counts = call["counts"] or {"kernels": [], "copies": {}}  # a GPU counts nothing
+        return Measures(call["elements"], counts["kernels"], counts["copies"], call["n"])
 
     def total(self, field: str) -> float:
         return float(sum(kernel[field] for kernel in self.kernels))
@@ -60,14 +72,32 @@ class Measures:
     def threads(self) -> float:
         return self.typical_launch(self.working_threads)
 
+    def launched_threads(self) -> float:
+        return self.typical_launch(lambda kernel: kernel["threads"])
+
     def blocks(self) -> float:
         return self.typical_launch(lambda kernel: kernel["blocks"])
 
     def active_lanes(self) -> float:
         return ratio(self.total("active_lanes"), self.total("instructions"))
 
-    def atomics_per_block(self) -> float:
-        return max((atomics(kernel) / kernel["blocks"] for kernel in self.kernels), default=0)
+    def most_per_block(self, count: Callable[[Counts], float]) -> float:
+        return max((count(kernel) / kernel["blocks"] for kernel in self.kernels), default=0)
+
+    def shared_atomics_per_warp(self) -> float:
+        return max((32 * k["shared_atomics"] / k["threads"] for k in self.kernels), default=0.0)
+
+    def serial_bytes_per_block(self) -> float:
+        """What is left for a single thread to combine, for each block of the largest launch. That
+        is what lone lanes load, and what the host gets: by a copy, or through managed memory from
+        a last kernel in which the threads combine nothing."""
+        lone = sum(lone_load_bytes(line) for kernel in self.kernels for line in kernel["lines"])
+        for_host = self.copies.get("device_to_host", {}).get("bytes", 0)
+        for last in self.kernels[-1:]:
+            if last["launches"] == 1 and not last["shuffles"] + last["barriers"] + atomics(last):
+                for_host = max(for_host, last["global_store_bytes"])
+        blocks = max((kernel["blocks"] / kernel["launches"] for kernel in self.kernels), default=0)
+        return ratio(lone + for_host, blocks)
 
     def sector_ratio(self) -> float:
         return ratio(sum(map(sectors, self.kernels)), sum(map(ideal_sectors, self.kernels)))

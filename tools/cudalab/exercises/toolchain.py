@@ -13,6 +13,13 @@ from cudalab.build_folder import BuildFolder
 from cudalab.exercises.course import Exercise
 from cudalab.project import ROOT
 
+# What an answer may include of the course, from any lesson. A handout holds all of it.
+INCLUDABLE = [
+    "common",
+    "tools/harness",
+    *(f"[0-9][0-9]-*/{n}" for n in ("steps", "bench", "library")),
+]
+
 
 @dataclass(frozen=True)
 class Toolchain:
@@ -27,7 +34,14 @@ class Toolchain:
         return os.fsdecode(listing.read_bytes()).splitlines()
 
     def compile_command(self, exercise: Exercise, source: Path, output: Path) -> list[str]:
-        return [*self._words(exercise, "compile"), "-c", str(source), "-o", str(output)]
+        return [
+            *self._words(exercise, "compile"),
+            f"-I{source.parent}",
+            "-c",
+            str(source),
+            "-o",
+            str(output),
+        ]
 
     def link_command(self, exercise: Exercise, answer: Path, output: Path) -> list[str]:
         linker, *libraries = self._words(exercise, "link")
@@ -45,18 +59,14 @@ class Toolchain:
         """What a sandbox must show, besides the system's own programs and libraries."""
         emulator = self.build / "emulator"
         toolkit = (emulator / "lib/cuda-emulator/real-nvcc").resolve().parents[1]
-        folders = [
-            ROOT / "common",
-            ROOT / exercise.lesson / "steps",
-            toolkit,
-            Path(sys.base_prefix),
-        ]
+        folders = [toolkit, Path(sys.base_prefix)]
+        folders += [folder for pattern in INCLUDABLE for folder in ROOT.glob(pattern)]
         return [*folders, emulator / "bin", emulator / "lib", *self.tools(exercise)]
 
 
 def prepare(build: Path, exercises: Sequence[Exercise]) -> Toolchain:
     """Builds the exercises' checks, and what they are linked with."""
     targets = [f"{exercise.target()}.check" for exercise in exercises]
-    is_first_time = not any(build.glob("harness/liblab_harness.a"))
+    is_first_time = not any(build.glob("harness/liblab_machine.a"))
     BuildFolder(build).build(["lab_exercise_parts", *targets], quiet=not is_first_time)
     return Toolchain(build.resolve())

@@ -68,10 +68,7 @@ class Grader:
             for path in folder.rglob("*"):
                 path.chmod(0o755)
             runner = self.runner(exercise)
-            try:
-                result = judge_answer(exercise, source, folder, self.toolchain, self.seed, runner)
-            except limits.LimitError as error:
-                return Result("fails", f"it was stopped, because {error}")
+            result = judge_answer(exercise, source, folder, self.toolchain, self.seed, runner)
         reason = result.reason
         for prefix in source.parent, folder, ROOT:
             reason = reason.replace(f"{prefix}/", "")

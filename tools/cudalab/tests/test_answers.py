@@ -53,15 +53,16 @@ def judge(exercise, sample, folder):
     "exercise", find_exercises(LESSON.name), ids=lambda exercise: exercise.name
 )
 def test_right_and_wrong_answers(exercise, tmp_path, monkeypatch):
-    monkeypatch.setenv("LAB_CHECK", "0")  # neither may weaken a check
-    monkeypatch.setenv("LAB_WARNINGS", "ignore")
+    monkeypatch.setenv("LAB_CHECK", "0")  # which must not weaken a check
     samples = samples_of(LESSON, exercise.name)
     assert sum(not sample.fails for sample in samples) >= 2, "it needs a second right answer"
     assert any(sample.fails for sample in samples), "it needs a wrong answer"
     mistakes = []
     for sample in samples:
+        before = sum(os.times()[2:4])
         result = judge(exercise, sample, tmp_path / sample.label)
-        print(f"{sample.label}: {result.state}: {result.reason}")
+        seconds = sum(os.times()[2:4]) - before
+        print(f"{sample.label}, {seconds:.1f} s: {result.state}: {result.reason}")
         if result.passes != (not sample.fails) or not re.search(sample.fails, result.reason, re.S):
             mistakes.append(
                 f"{sample.label} should {'fail with ' + sample.fails if sample.fails else 'pass'}"

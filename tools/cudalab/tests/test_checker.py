@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cudalab import cli, install
-from cudalab.exercises import checker, course, judge
+from cudalab.exercises import checker, course, judge, limits
 from cudalab.exercises.toolchain import Toolchain
 
 BUILT = Path(os.environ["LAB_BUILD_ROOT"])
@@ -30,6 +30,7 @@ void saxpy(float a, const float* x, float* y, std::size_t n) {
   std::ifstream("fault") >> fault;
   if (fault == 'c') *static_cast<volatile int*>(nullptr) = 1;
   for (volatile bool endless = fault == 'e'; endless;) {}
+  if (fault == 'm') for (;;) *static_cast<volatile char*>(new char[4096]) = 1;
   saxpy_kernel<<<n / 128 + 1, 128>>>(fault == 'w' && n == 33 ? 0 : a, x, y, n);
 }
 """
@@ -87,6 +88,13 @@ def test_from_a_pass_through_each_kind_of_failure(learner, monkeypatch):
     assert "with n = 1: still running after 1 s" in learner.check(status=1)
     monkeypatch.setattr(judge, "RUN_SECONDS", 10)
 
+    (learner.work / "fault").write_text("memory")
+    with monkeypatch.context() as patch:  # the limits are those of grading
+        patch.setattr(limits, "MAX_MEMORY_BYTES", 400 << 20)
+        said = learner.check(status=1)
+    assert "MiB of memory" in said or "bad_alloc" in said
+    assert "It uses a file stream. In the sandbox" in said
+
     (learner.work / "fault").unlink()
     (kernel,) = json.loads(learner.lab("profile", str(learner.file), "--json"))["kernels"]
     assert kernel["launches"] == 1 and kernel["threads_that_store"] >= 70_000
@@ -107,6 +115,24 @@ def test_a_file_that_is_no_source_is_named(learner, content, reason):
     if content is not None:
         learner.file.write_bytes(content)
     assert reason in learner.check(status=1)
+
+
+def test_a_stray_main_or_a_missing_function_gets_a_sentence(learner):
+    learner.file.write_text("int main() {}")
+    assert "it has a main function" in learner.check(status=1)
+    learner.file.write_text("void saxpy(float, float*, float*, int) {}")
+    said = learner.check(status=1)
+    assert "`saxpy(float, float const*, float*, unsigned long)` is called, but not" in said
+    assert "ld" not in said.split()
+
+
+def test_any_file_is_checked_by_its_name_and_becomes_the_current_exercise(learner, tmp_path):
+    (tmp_path / "Dot (2).cu").write_bytes(b"\0")
+    assert "Dot (2).cu: does not compile" in learner.lab(
+        "check", f"{tmp_path}/Dot (2).cu", status=1
+    )
+    assert "dot.cu, hint 1 of 3" in learner.lab("hint")
+    assert "saxpy.cu, hint 1 of 3" in learner.lab("hint", "01")
 
 
 def test_hints_come_one_at_a_time_for_the_first_unsolved_exercise(learner):

@@ -5,10 +5,13 @@ import re
 
 import pytest
 
+from cudalab.exercises import answers, course, starters
 from cudalab.exercises.course import find_exercises, read_manifest
 from cudalab.exercises.forbidden import BANS, search_text
+from cudalab.exercises.large_size import Growth
 from cudalab.exercises.measures import Measures
 from cudalab.exercises.runner import Completed
+from cudalab.exercises.starters import content_id
 from cudalab.exercises.transcript import read_proof
 from cudalab.project import ROOT
 
@@ -36,6 +39,8 @@ def test_a_mistake_in_the_manifest_is_named(tmp_path, capsys):
         ("[04-a/dot]\nmax_atomic = 1", "[04-a/dot]: 'max_atomic' is not"),
         ("[04-a/dot]\nhint2 = Too soon.", "'hint2' is not"),
         ("[04-a/dot]\nmax_copies = nan", "must be a number"),
+        ("[04-a/dot]\npoints = 2,5", "points must be a number from 0 up, not '2,5'"),
+        ("[04-a/dot]\npartial_credit = 50", "from 0 to 1"),
         ("[04-a/dot]\nforbid = loops", "cannot forbid 'loops'"),
         ("[04-a/dot]\n[05-b/dot]", "another exercise has this name"),
         ("max_copies = 1", "no section headers"),
@@ -76,13 +81,60 @@ def test_the_kernel_that_does_the_work_decides_how_parallel_an_answer_is():
     assert blocks() == 0
 
 
+def test_the_large_size_is_past_a_fixed_grid_and_within_the_budget():
+    def growth(threads, instructions_for_each=1, elements_for_a_thread=1):
+        def at(n):
+            kernel = {"launches": 1, "threads": threads or n}
+            kernel["threads_that_load"] = min(threads or n, n // elements_for_a_thread)
+            kernel["instructions"] = (threads or 0) // 4 + n * instructions_for_each
+            return Measures(n, [kernel], {}, n)
+
+        return Growth(at(5000), at(70_000), large=1_000_000, most=20_000_000)
+
+    assert growth(None).large_size(0) == growth(1024).large_size(0) == 1_000_000
+    generator = random.Random(1)
+    for _ in range(100):
+        threads, each = generator.randrange(70_000, 4_000_000), generator.choice([1, 2, 4])
+        assert threads * each < growth(threads, 1, each).large_size(0) <= 20_000_000
+        assert growth(threads).objection() == ""
+    assert "whatever the size" in growth(65535 * 1024).objection()
+    assert 70_000 < growth(None, instructions_for_each=1000).large_size(0) < 200_000
+    assert growth(None, instructions_for_each=5000).large_size(0) == 0
+    assert growth(None).large_size(printed_bytes=2 << 20) == 140_000
+
+
 def test_a_pass_needs_both_the_token_and_status_0():
-    line = '== right at every size (seed 1) secret {"elements": 5, "counts": '
-    line += '{"kernels": [], "copies": {}}}\n'
-    assert read_proof(Completed(0, "", line), "secret").elements == 5
+    line = '== right at every size (seed 1) secret {"large": 5, "most": 9}\n'
+    assert read_proof(Completed(0, "", line), "secret") == {"large": 5, "most": 9}
     assert read_proof(Completed(1, "", line), "secret") is None
     assert read_proof(Completed(0, line, line), "another") is None
     assert read_proof(Completed(0, "", line[:-9]), "secret") is None
+
+
+def test_a_section_with_no_points_and_an_older_demand_is_read(tmp_path):
+    (tmp_path / "exercises.ini").write_text("[04-a/norm]\nmax_atomics_per_block = 1")
+    (norm,) = read_manifest(tmp_path / "exercises.ini")
+    assert (norm.points, norm.partial_credit) == (10, 0.5)
+    assert norm.statements() == [
+        "a block's atomic operations, in global and shared memory together, number at most 1"
+    ]
+
+
+def test_an_answer_is_found_in_the_lesson_that_its_exercise_has_left(tmp_path, monkeypatch):
+    for module in answers, course, starters:
+        monkeypatch.setattr(module, "ROOT", tmp_path)
+    exercise = course.Exercise("09-new", "moved", (), (), ())
+    monkeypatch.setattr(starters, "read_record", lambda: {exercise.source(): content_id(b"task")})
+    old = tmp_path / "05-old/exercises/moved.cu"
+    for path in old, exercise.path():
+        path.parent.mkdir(parents=True)
+        path.write_text("task")
+    old.write_text("// In older words.\r\ntask\r\n")
+    assert answers.own_answer(exercise).path == exercise.path()
+    old.write_text("mine")
+    assert answers.own_answer(exercise).path == old
+    exercise.path().write_text("mine, begun again")
+    assert answers.own_answer(exercise).path == exercise.path()
 
 
 def test_an_indented_hash_is_part_of_a_hint(tmp_path):

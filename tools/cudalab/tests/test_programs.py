@@ -118,6 +118,16 @@ def test_the_table_tells_steps_apart_by_their_counts(tmp_path):
 
 
 @on_emulator
+def test_a_trap_is_shown_as_the_lessons_own_program_shows_it(tmp_path):
+    quick = lab(tmp_path, "run", "01", "--trap", "grid-rounded-down", "--json")
+    whole = lab(tmp_path, "run", "01", "--trap=grid-rounded-down", "--json", "--seed", "1")
+    assert quick.returncode == whole.returncode == 1
+    assert json.loads(quick.stdout)["args"] == ["--trap", "grid-rounded-down", "--json"]
+    assert {**json.loads(quick.stdout), "args": []} == {**json.loads(whole.stdout), "args": []}
+    assert "not one of" in lab(tmp_path, "run", "01", "--trap", "none").stderr
+
+
+@on_emulator
 def test_a_size_that_checking_cannot_hold_is_refused(tmp_path):
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
     done = lab(tmp_path, "run", "04", "--step", "atomic", "--n", str(memory // 10))
