@@ -3,7 +3,8 @@
 import re
 
 INCLUDE_COMMENT_OR_LITERAL = re.compile(
-    r"""(?P<include>\#\s*include\s*"[^"\n]*")|//[^\n]*|/\*.*?\*/|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'""",
+    r"""(?P<include>\#[ \t]*include[ \t]*"[^"\n]*")|//[^\n]*|/\*.*?(\*/|\Z)"""
+    r"""|"(\\.|[^"\\\n])*"?|'(\\.|[^'\\\n])'""",
     re.S,
 )
 

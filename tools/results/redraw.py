@@ -14,6 +14,7 @@ from blocks import Blocks, Figures
 
 from cudalab.bench.recorded import RESULTS, SHOWN_CARD, Results
 from cudalab.files import replace_files
+from cudalab.links import links_in
 from cudalab.project import ROOT
 
 BLOCK = re.compile(r"^<!-- (?!end )([^\n>]+) -->\n.*?^<!-- end -->$", re.M | re.S)
@@ -39,8 +40,7 @@ def anchors(page: Path) -> list[str]:
 
 def dead_links(page: Path) -> list[str]:
     dead = []
-    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
-    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose):
+    for link in links_in(page.read_text()):
         file, _, anchor = link.partition("#")
         target = page.parent / file if file else page
         if not target.exists() or (anchor and anchor not in anchors(target)):

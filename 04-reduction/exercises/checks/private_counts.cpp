@@ -4,9 +4,9 @@
 
 void count_values(const int* values, std::size_t n, unsigned* counts);
 
-// It is counted at a size that keeps a grid of 32 blocks for each multiprocessor busy.
+// It is counted at a size where each thread of a grid that fills a large card has several values.
 lab::CheckedSizes lab::checked_sizes() {
-  return {.counted = 300'000, .large = 4'300'000, .most = 18'000'000};
+  return {.counted = 600'000, .large = 4'300'000, .most = 18'000'000};
 }
 
 lab::Verdict lab::check_answer(Attempt& attempt) {

@@ -21,6 +21,8 @@ from cudalab.bench.targets import TARGETS
 from cudalab.build_folder import BuildFolder
 from cudalab.project import find_lesson, module_command, refuse
 
+PROBE = "01-vector-add"
+
 
 def program_of(build: Path, run: Run) -> Path:
     if isinstance(run, MainRun):
@@ -65,7 +67,9 @@ def execute(command: list[str | Path], seconds: float) -> tuple[int, str]:
 
 
 def find_device(build: Path, seconds: float) -> str:
-    smallest = Run(LESSONS[0], "--n 1 --step vectorized --repeats 0")
+    if PROBE not in LESSONS:
+        refuse(f"bench asks {PROBE} for the card's name, and this copy of the course lacks it")
+    smallest = Run(PROBE, "--n 1 --step vectorized --repeats 0")
     status, output = execute(command_of(build, smallest), seconds)
     if status != 0:
         sys.exit(status)  # the program has said why

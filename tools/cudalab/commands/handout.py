@@ -4,71 +4,15 @@ from __future__ import annotations
 
 import argparse
 import os
-import re
 import shlex
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from cudalab.exercises.course import Exercise, find_exercises
 from cudalab.exercises.starters import RECORD, content_id, git, read_record, write_record
-from cudalab.project import ROOT, refuse
+from cudalab.grading.handout_files import course_files, with_live_links, without_lessons
+from cudalab.project import ROOT, find_lesson, lessons, note, refuse
 from cudalab.source_text import bare_code
-
-# A list of what goes in, since no list could name all else that an instructor keeps in the folder.
-COURSE_FOLDER = re.compile(r"\d\d-.+|cmake|common|docs|tools")
-TOP_FILE = re.compile(
-    r"lab|CMakeLists\.txt|CMakePresets\.json|exercises\.ini|environment\.yml|ruff\.toml"
-    r"|(README|CHANGELOG)\.md|LICENSE.*|\.clang-format|\.clang-tidy|\.gitignore"
-)
-EXERCISES_FOLDER = re.compile(r"\d\d-[^/]+/exercises/")
-# Of an exercises/ folder, only the starters and these go in.
-CHECK_FILE = re.compile(r"\d\d-[^/]+/exercises/checks/[^/]+\.(cpp|hpp|h|cuh)")
-# These tests hold answers of their own.
-HOLD_ANSWERS = ("tools/cudalab/tests/", "tools/emulator/tests/profile/")
-LEFTOVER = re.compile(r"__pycache__|\.(?!clang-).*|#.*|.*(~|\.(bak|orig|rej|o|pyc))")
-
-
-def is_program(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"\x7fELF"
-
-
-def files_under(folder: Path) -> Iterator[Path]:
-    """Without links, builds, and what editors leave behind."""
-    if folder.is_symlink() or (folder / "CMakeCache.txt").exists():
-        return
-    for path in sorted(folder.iterdir()):
-        if path.is_symlink() or LEFTOVER.fullmatch(path.name):
-            continue
-        if path.is_dir():
-            yield from files_under(path)
-        elif path.is_file() and not is_program(path):
-            yield path
-
-
-def course_files() -> list[str]:
-    """All but the starters. In a git repository, a file must be tracked, unless it is a check."""
-    paths = [path for path in ROOT.iterdir() if TOP_FILE.fullmatch(path.name) and path.is_file()]
-    for folder in sorted(ROOT.iterdir()):
-        if COURSE_FOLDER.fullmatch(folder.name) and folder.is_dir():
-            paths += files_under(folder)
-    names = [str(path.relative_to(ROOT)) for path in paths]
-    checks = [name for name in names if CHECK_FILE.fullmatch(name)]
-    rest = [
-        name
-        for name in names
-        if not EXERCISES_FOLDER.match(name) and not name.startswith(HOLD_ANSWERS)
-    ]
-    if listing := git("ls-files", "-z"):
-        tracked = {*os.fsdecode(listing).split("\0"), str(RECORD.relative_to(ROOT))}
-        if untracked := [name for name in rest if name not in tracked]:
-            print(
-                f"lab: left out, as git does not track them: {', '.join(untracked)}",
-                file=sys.stderr,
-            )
-        rest = [name for name in rest if name in tracked]
-    return rest + checks
 
 
 def read_starters(exercises: Sequence[Exercise], use_recorded: bool) -> dict[str, bytes]:
@@ -85,7 +29,7 @@ def read_starters(exercises: Sequence[Exercise], use_recorded: bool) -> dict[str
             "cat-file", "blob", recorded.get(name, "") if use_recorded else f"HEAD:{name}"
         )
         if original is not None and content_id(original) == recorded.get(name):
-            print(f"lab: your changes to {name} are left out", file=sys.stderr)
+            note(f"your changes to {name} are left out")
             starters[name] = original
         else:
             doubtful.append(exercise)
@@ -132,6 +76,7 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, nargs="?", help="new or empty")
+    parser.add_argument("--only", metavar="LESSON", action="append", help="may be repeated")
     parser.add_argument(
         "--accept",
         metavar="EXERCISE",
@@ -149,13 +94,16 @@ def main(options: argparse.Namespace) -> int:
         refuse("name the folder to write")
     if folder and os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
         refuse(f"{folder} is there already, and is not an empty folder. Nothing was written")
+    wanted = [find_lesson(word) for word in options.only or []] or lessons()
     exercises = find_exercises()
     if options.accept:
         accept(options.accept, exercises)
     if folder:
-        files = read_starters(exercises, options.recorded)
+        chosen = [exercise for exercise in exercises if exercise.lesson in wanted]
+        files = read_starters(chosen, options.recorded)
         files.update({name: (ROOT / name).read_bytes() for name in course_files()})
+        files = without_lessons(files, [lesson for lesson in lessons() if lesson not in wanted])
         refuse_copies(files, exercises)
-        write_files(folder, files)
-        print(f"Wrote the course to {folder}: {len(exercises)} exercises, and no solutions.")
+        write_files(folder, with_live_links(files))
+        print(f"Wrote the course to {folder}: {len(chosen)} exercises, and no solutions.")
     return 0

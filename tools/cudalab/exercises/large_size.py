@@ -12,10 +12,18 @@ from dataclasses import dataclass
 
 from cudalab.exercises.measures import Measures
 
-# A few seconds of one core.
-MOST_INSTRUCTIONS = 150_000_000
-MOST_PRINTED_BYTES = 4 << 20
+# In warp instructions. It comes to a few seconds of one core.
+MOST_WORK = 250_000_000
+WORK_OF_A_REQUEST = 15
+MOST_PRINTED_BYTES = 12 << 20
+# What fills a large card, and <<<1024, 256>>>. A size below this would show little.
+LEAST_USEFUL_SIZE = 280_000
 MOST_ELEMENTS_FOR_A_THREAD = 8
+
+
+def work(measures: Measures) -> float:
+    requests = measures.total("global_load_requests") + measures.total("global_store_requests")
+    return measures.total("instructions") + WORK_OF_A_REQUEST * requests
 
 
 @dataclass(frozen=True)
@@ -48,9 +56,10 @@ class Growth:
         reach = self.fixed_threads() * min(max(n / busy, 1), MOST_ELEMENTS_FOR_A_THREAD)
         wanted = min(max(self.large, math.ceil(1.02 * reach)), max(self.large, self.most))
 
-        instructions = self.counted.total("instructions")
-        for_each = (instructions - self.smaller.total("instructions")) / max(n - self.smaller.n, 1)
+        for_each = (work(self.counted) - work(self.smaller)) / max(n - self.smaller.n, 1)
+        affordable = n * MOST_PRINTED_BYTES // max(printed_bytes, 1)
         if for_each > 0:
-            wanted = min(wanted, n + int((MOST_INSTRUCTIONS - instructions) / for_each))
-        wanted = min(wanted, n * MOST_PRINTED_BYTES // max(printed_bytes, 1))
-        return wanted if wanted > n else 0
+            affordable = min(affordable, n + int((MOST_WORK - work(self.counted)) / for_each))
+        if affordable >= wanted:
+            return wanted
+        return affordable if affordable > (reach if reach > n else LEAST_USEFUL_SIZE) else 0

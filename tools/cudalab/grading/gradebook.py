@@ -5,37 +5,13 @@ from __future__ import annotations
 import csv
 import io
 import json
-import os
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass, fields
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, astuple, fields
 
-MARKS = {"pass": "+", "fail": "x", "missing": "."}
-MAX_REASON_CHARACTERS = 2000
+from cudalab.grading.grades import Grade, Report
 
-
-@dataclass(frozen=True)
-class Grade:
-    student: str
-    lesson: str
-    exercise: str
-    result: str  # pass, fail or missing
-    reason: str
-    file: str  # from the student's folder
-
-
-def printable(text: str, keep: str = "") -> str:
-    """Spells out control characters and bytes that are not UTF-8, which a terminal might obey."""
-    text = os.fsencode(text).decode(errors="backslashreplace")
-    return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) == "Cc" and c not in keep else c for c in text
-    )
-
-
-def short_reason(text: str) -> str:
-    cut = text[:MAX_REASON_CHARACTERS] + ("..." if len(text) > MAX_REASON_CHARACTERS else "")
-    return printable(cut, keep="\n\t")
+MARKS = {"pass": "+", "part of the points": "~", "fail": "x", "missing": "."}
 
 
 def text_cell(text: str) -> str:
@@ -47,42 +23,58 @@ def text_cell(text: str) -> str:
     return f"'{text}" if is_formula or loses_digits else text
 
 
-def as_csv(grades: Sequence[Grade]) -> str:
-    """A line for each grade. Every cell is quoted, since some spreadsheets split at semicolons."""
+def csv_of(heading: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    """All text is quoted, since some spreadsheets split at semicolons."""
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerow(field.name for field in fields(Grade))
-    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    for grade in grades:
-        writer.writerow(text_cell(cell.replace("\n", " ")) for cell in astuple(grade))
+    csv.writer(out, lineterminator="\n").writerow(map(text_cell, heading))
+    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        writer.writerow(text_cell(c.replace("\n", " ")) if isinstance(c, str) else c for c in row)
     return out.getvalue()
 
 
-def as_json(grades: Sequence[Grade]) -> str:
-    return json.dumps([asdict(grade) for grade in grades], indent=1) + "\n"
+def as_csv(reports: Sequence[Report]) -> str:
+    rows = (astuple(grade) for report in reports for grade in report.grades)
+    return csv_of((field.name for field in fields(Grade)), rows)
 
 
-def as_table(grades: Sequence[Grade]) -> str:
+def as_gradebook(reports: Sequence[Report]) -> str:
+    heading = ["student", *(grade.exercise for grade in reports[0].grades), "total"]
+    rows = ((r.name, *(grade.points for grade in r.grades), r.points) for r in reports)
+    return csv_of(heading, rows)
+
+
+def as_json(reports: Sequence[Report]) -> str:
+    return json.dumps([asdict(g) for report in reports for g in report.grades], indent=1) + "\n"
+
+
+def mark(grade: Grade) -> str:
+    return MARKS["part of the points" if grade.result == "fail" and grade.points else grade.result]
+
+
+def as_table(reports: Sequence[Report]) -> str:
     """A row for each student and a mark for each exercise, then the reason for each failure."""
-    students = {name: list(own) for name, own in groupby(grades, lambda grade: grade.student)}
     lessons: dict[str, list[str]] = {}
-    for grade in next(iter(students.values())):
+    for grade in reports[0].grades:
         lessons.setdefault(grade.lesson, []).append(grade.exercise)
-    width = max(map(len, ["student", *students]))
+    width = max(len("student"), *(len(report.name) for report in reports))
 
-    def row(name: str, passed: str, cells: Sequence[str]) -> str:
+    def row(name: str, passed: str, points: str, cells: Sequence[str]) -> str:
         columns = (cell.ljust(max(2, len(names))) for cell, names in zip(cells, lessons.values()))
-        return f"{name:{width}}  {passed:>6}  {'  '.join(columns)}".rstrip()
+        return f"{name:{width}}  {passed:>6}  {points:>9}  {'  '.join(columns)}".rstrip()
 
-    lines = [row("student", "passed", [lesson[:2] for lesson in lessons])]
-    for name, own in students.items():
-        passed = sum(grade.result == "pass" for grade in own)
-        marks = ["".join(MARKS[g.result] for g in own if g.lesson == lesson) for lesson in lessons]
-        lines.append(row(name, f"{passed}/{len(own)}", marks))
-    lines += ["", "   ".join(f"{mark} {result}" for result, mark in MARKS.items())]
+    lines = [row("student", "passed", "points", [lesson[:2] for lesson in lessons])]
+    for report in reports:
+        own = report.grades
+        passed = f"{sum(grade.result == 'pass' for grade in own)}/{len(own)}"
+        marks = ["".join(mark(g) for g in own if g.lesson == lesson) for lesson in lessons]
+        lines.append(row(report.name, passed, f"{report.points}/{report.max_points}", marks))
+    lines += ["", "   ".join(f"{symbol} {meaning}" for meaning, symbol in MARKS.items())]
     lines += [f"{lesson[:2]}: {', '.join(names)}" for lesson, names in lessons.items()]
-    if failures := [grade for grade in grades if grade.result == "fail"]:
-        lines.append("")
-        lines += [
-            f"{g.student}, {g.exercise}: {' '.join(g.reason.split())[:240]}" for g in failures
-        ]
-    return "\n".join(lines) + "\n"
+    remarks = []
+    for grade in (grade for report in reports for grade in report.grades):
+        reason = " ".join(grade.reason.split())[:240] if grade.result == "fail" else ""
+        identical = grade.identical_to and f"identical to {grade.identical_to}"
+        said = filter(None, [reason, grade.note, identical])
+        remarks += [f"{grade.student}, {grade.exercise}: {remark}" for remark in said]
+    return "\n".join([*lines, *([""] if remarks else []), *remarks]) + "\n"

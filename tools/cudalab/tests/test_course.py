@@ -7,6 +7,7 @@ import pytest
 
 from cudalab.exercises import answers, course, starters
 from cudalab.exercises.course import find_exercises, read_manifest
+from cudalab.exercises.demands import RULES
 from cudalab.exercises.forbidden import BANS, search_text
 from cudalab.exercises.large_size import Growth
 from cudalab.exercises.measures import Measures
@@ -31,6 +32,11 @@ def test_the_files_and_traps_that_hints_name_exist():
             assert (ROOT / exercise.lesson / file).is_file() or (ROOT / file).is_file()
         for trap in re.findall(r"--trap ([\w-]+)", hints):
             assert (ROOT / exercise.lesson / "traps" / f"{trap.replace('-', '_')}.cu").is_file()
+
+
+def test_the_instructors_page_lists_every_demand_and_ban():
+    page = (ROOT / "docs/instructors.md").read_text()
+    assert [key for key in [*RULES, *BANS] if f"`{key}`" not in page] == []
 
 
 def test_a_mistake_in_the_manifest_is_named(tmp_path, capsys):
@@ -85,6 +91,7 @@ def test_the_large_size_is_past_a_fixed_grid_and_within_the_budget():
     def growth(threads, instructions_for_each=1, elements_for_a_thread=1):
         def at(n):
             kernel = {"launches": 1, "threads": threads or n}
+            kernel["global_load_requests"] = kernel["global_store_requests"] = n // 32
             kernel["threads_that_load"] = min(threads or n, n // elements_for_a_thread)
             kernel["instructions"] = (threads or 0) // 4 + n * instructions_for_each
             return Measures(n, [kernel], {}, n)
@@ -98,9 +105,9 @@ def test_the_large_size_is_past_a_fixed_grid_and_within_the_budget():
         assert threads * each < growth(threads, 1, each).large_size(0) <= 20_000_000
         assert growth(threads).objection() == ""
     assert "whatever the size" in growth(65535 * 1024).objection()
-    assert 70_000 < growth(None, instructions_for_each=1000).large_size(0) < 200_000
+    assert 400_000 < growth(None, instructions_for_each=500).large_size(0) < 500_000
     assert growth(None, instructions_for_each=5000).large_size(0) == 0
-    assert growth(None).large_size(printed_bytes=2 << 20) == 140_000
+    assert growth(None).large_size(printed_bytes=2 << 20) == 420_000
 
 
 def test_a_pass_needs_both_the_token_and_status_0():

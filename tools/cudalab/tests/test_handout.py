@@ -104,6 +104,27 @@ def test_a_copy_of_a_solution_is_refused(course, name):
     assert not course.out.exists()
 
 
+def test_some_lessons_are_handed_out_with_no_dead_link(course):
+    course.write("exercises.ini", "[01-tiny/add]\nhint1 = Add.\n[02-more/sub]\nhint1 = SECRET\n")
+    course.write("02-more/exercises/sub.cu", "// not yet accepted")
+    for name in "02-more/README.md", "docs/pictures/02-a.png", "01-tiny/README.md":
+        course.write(name, "text")
+    links = (
+        "[ours](01-tiny/exercises/solutions/add.cu), [`x[i]`](02-more/README.md#a), [1](01-tiny)"
+    )
+    rows = "| [01-tiny](01-tiny/README.md) |\n| [02-more](02-more/README.md) |\n"
+    course.write("README.md", f"# T\n{links} `a[i](j)` ![p](docs/pictures/02-a.png)\n{rows}")
+    course.write("docs/terms.md", "[a], [b], [c][b]\n\n[a]: ../01-tiny\n[b]: ../02-more\n")
+    course.handout(course.out, "--only", "1")
+    files = course.handed_out()
+    assert files["docs/terms.md"] == "[a], b, c\n\n[a]: ../01-tiny\n"
+    assert not [name for name in files if "02-" in name]
+    assert files["exercises.ini"] == "[01-tiny/add]\nhint1 = Add.\n"
+    assert files["README.md"].endswith(
+        "02-more.\nours, `x[i]`, [1](01-tiny) `a[i](j)` \n| [01-tiny](01-tiny/README.md) |\n"
+    )
+
+
 def test_only_an_empty_folder_is_written_to(course):
     course.out.mkdir()
     course.handout(course.out)
