@@ -12,9 +12,9 @@
 #include "../common/inputs.hpp"
 #include "../common/program.hpp"
 #include "../common/timer.hpp"
-#include "steps/1_recursive.cuh"
-#include "steps/2_parallel_partition.cuh"
-#include "steps/3_iterative.cuh"
+#include "steps/1_plain_recursive.cuh"
+#include "steps/2_device_levels.cuh"
+#include "steps/3_host_levels.cuh"
 
 using Key = std::uint32_t;
 
@@ -37,7 +37,7 @@ bool check(const char* step, const Key* keys, const Status* status,
 }
 
 int main(int argc, char** argv) try {
-  const unsigned n = lab::size_argument(argc, argv, 10'000, max_keys_for_recursive);
+  const unsigned n = lab::size_argument(argc, argv, 10'000, 1 << 20);
   const std::size_t bytes = n * sizeof(Key);
 
   // Make the input, and let the standard library sort a copy of it for reference.
@@ -48,60 +48,55 @@ int main(int argc, char** argv) try {
   std::sort(expected.begin(), expected.end());
   // end excerpt
 
-  // Allocate the keys, the parallel sorts' temporary memory, and the status. A launch from the
-  // device can fail without the host's knowledge, so the kernels report that in `status`.
+  // Allocate the keys, the status, and what the second and third steps work with. The owners call
+  // cudaFree when main returns.
   // excerpt: allocate
-  const std::size_t scratch_bytes = scratch_bytes_for<Key>(n);
-  Key* keys = nullptr;
-  void* scratch = nullptr;
-  Status* status = nullptr;
-  CUDA_CHECK(cudaMalloc(&keys, bytes));
-  CUDA_CHECK(cudaMalloc(&scratch, scratch_bytes));
-  CUDA_CHECK(cudaMalloc(&status, sizeof(Status)));
-  CUDA_CHECK(cudaMemset(status, 0, sizeof(Status)));  // Status::sorted
+  const auto keys = lab::device_array<Key>(n);
+  const auto status = lab::device_array<Status>(1);
+  CUDA_CHECK(cudaMemset(status.get(), 0, sizeof(Status)));  // Status::sorted
   // end excerpt
+  const auto spare = lab::device_array<Key>(n);
+  const auto even = lab::device_array<levels::Range>(levels::max_ranges(n));
+  const auto odd = lab::device_array<levels::Range>(levels::max_ranges(n));
+  const auto counts = lab::device_array<unsigned>(levels::limit + 1);
+  const levels::Work<Key> work{keys.get(), spare.get(), {even.get(), odd.get()}, counts.get()};
 
   // Each step sorts in place, so each starts from a fresh copy of the input.
   // excerpt: launch
-  CUDA_CHECK(cudaMemcpy(keys, input.data(), bytes, cudaMemcpyHostToDevice));
-  sort_recursive(keys, n, status);
-  bool right = check("recursive", keys, status, expected);
+  CUDA_CHECK(cudaMemcpy(keys.get(), input.data(), bytes, cudaMemcpyHostToDevice));
+  quicksort_kernel<<<1, 1>>>(keys.get(), n, /*depth=*/0, status.get());
+  CUDA_CHECK(cudaGetLastError());
+  if (!check("plain-recursive", keys.get(), status.get(), expected)) return 1;
   // end excerpt
 
-  CUDA_CHECK(cudaMemcpy(keys, input.data(), bytes, cudaMemcpyHostToDevice));
-  sort_parallel_partition(keys, n, scratch, scratch_bytes, status);
-  right = right && check("parallel-partition", keys, status, expected);
+  CUDA_CHECK(cudaMemcpy(keys.get(), input.data(), bytes, cudaMemcpyHostToDevice));
+  sort_device_levels(work, n, status.get());
+  if (!check("device-levels", keys.get(), status.get(), expected)) return 1;
 
-  CUDA_CHECK(cudaMemcpy(keys, input.data(), bytes, cudaMemcpyHostToDevice));
-  sort_iterative(keys, n, scratch, scratch_bytes, status);
-  right = right && check("iterative", keys, status, expected);
+  CUDA_CHECK(cudaMemcpy(keys.get(), input.data(), bytes, cudaMemcpyHostToDevice));
+  sort_host_levels(work, n, status.get());
+  if (!check("host-levels", keys.get(), status.get(), expected)) return 1;
+
+  std::printf("Sorted %u keys, and all three steps are right.\n", n);
+  std::printf("The smallest is %u, the median %u and the largest %u.\n", lab::fetch(keys.get()),
+              lab::fetch(keys.get() + n / 2), lab::fetch(keys.get() + n - 1));
 
   // Time a second run of each. The first also paid for loading the kernels.
-  if (right) {
-    std::printf("Sorted %u keys, and all three steps are right.\n", n);
-    std::printf("The smallest is %u, the median %u and the largest %u.\n", lab::fetch(keys),
-                lab::fetch(keys + n / 2), lab::fetch(keys + n - 1));
+  CUDA_CHECK(cudaMemcpy(keys.get(), input.data(), bytes, cudaMemcpyHostToDevice));
+  const lab::Timer recursive;
+  sort_plain_recursive(keys.get(), n, status.get());
+  std::printf("  plain-recursive  %8.3f ms\n", recursive.elapsed_ms());
 
-    CUDA_CHECK(cudaMemcpy(keys, input.data(), bytes, cudaMemcpyHostToDevice));
-    const lab::Timer recursive;
-    sort_recursive(keys, n, status);
-    std::printf("  recursive           %8.3f ms\n", recursive.elapsed_ms());
+  CUDA_CHECK(cudaMemcpy(keys.get(), input.data(), bytes, cudaMemcpyHostToDevice));
+  const lab::Timer on_device;
+  sort_device_levels(work, n, status.get());
+  std::printf("  device-levels    %8.3f ms\n", on_device.elapsed_ms());
 
-    CUDA_CHECK(cudaMemcpy(keys, input.data(), bytes, cudaMemcpyHostToDevice));
-    const lab::Timer parallel_partition;
-    sort_parallel_partition(keys, n, scratch, scratch_bytes, status);
-    std::printf("  parallel-partition  %8.3f ms\n", parallel_partition.elapsed_ms());
-
-    CUDA_CHECK(cudaMemcpy(keys, input.data(), bytes, cudaMemcpyHostToDevice));
-    const lab::Timer iterative;
-    sort_iterative(keys, n, scratch, scratch_bytes, status);
-    std::printf("  iterative           %8.3f ms\n", iterative.elapsed_ms());
-  }
-
-  CUDA_CHECK(cudaFree(keys));
-  CUDA_CHECK(cudaFree(scratch));
-  CUDA_CHECK(cudaFree(status));
-  return right ? 0 : 1;
+  CUDA_CHECK(cudaMemcpy(keys.get(), input.data(), bytes, cudaMemcpyHostToDevice));
+  const lab::Timer on_host;
+  sort_host_levels(work, n, status.get());
+  std::printf("  host-levels      %8.3f ms\n", on_host.elapsed_ms());
+  return 0;
 } catch (const std::exception& error) {
   return lab::report_failure(error);
 }

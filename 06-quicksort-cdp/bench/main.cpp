@@ -64,7 +64,15 @@ const std::uint64_t slow_beyond = lab::default_size(max_keys, 1 << 25);
 
 template <class Key>
 const Step<Key> steps[] = {
-    {{"recursive", "one thread partitions, and launches a kernel for each half", lab::Role::step,
+    {{"plain-recursive", "one thread partitions, and launches a kernel for each half",
+      lab::Role::step, 1 << 16},
+     on_device<Key, Steps<Key>::plain_recursive>},
+    {{"device-levels", "a block for each range, launched from the device", lab::Role::step,
+      1 << 24},
+     on_device<Key, Steps<Key>::device_levels>},
+    {{"host-levels", "the same, launched from the host", lab::Role::step, 1 << 24},
+     on_device<Key, Steps<Key>::host_levels>},
+    {{"recursive", "one thread partitions, and launches only for long ranges", lab::Role::step,
       max_keys_for_recursive},
      on_device<Key, Steps<Key>::recursive>},
     {{"parallel-partition", "the grid partitions, launched from the device", lab::Role::step,
@@ -122,11 +130,14 @@ void run(lab::Lesson& lesson) {
   lesson.options.choice("--distribution", distribution, distribution_names, "of the keys");
   lesson.options.count("--pool", pool, 1, 1 << 16, "launches from the device that may be pending");
   lesson.options.choice("--pivots", pivots, {"sampled", "worst"},
-                        "worst takes the smallest sample");
+                        "worst has the tuned steps take the smallest sample");
   lesson.options.toggle("--launch-costs", launch_costs, "also time empty launches of each kind");
   lesson.parse(steps<std::uint32_t>);
-  if (lesson.named("recursive") && n > max_keys_for_recursive) {
-    throw lab::BadInput("`recursive` sorts at most 2^20 keys: one thread has to read them all");
+  for (const std::string name : {"plain-recursive", "recursive"}) {
+    if (lesson.named(name) && n > max_keys_for_recursive) {
+      throw lab::BadInput("`" + name +
+                          "` sorts at most 2^20 keys: one thread has to read them all");
+    }
   }
   // The device holds the input, the keys and the scratch. The host's sort needs a second array.
   const std::size_t bytes = n * (type == "u32" ? 4 : 8);

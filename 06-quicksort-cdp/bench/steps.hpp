@@ -16,6 +16,9 @@ struct Job {
 // Each returns where the sorted keys are: the radix sort may leave them in the scratch memory.
 template <class Key>
 struct Steps {
+  static const Key* plain_recursive(const Job<Key>& job);
+  static const Key* device_levels(const Job<Key>& job);
+  static const Key* host_levels(const Job<Key>& job);
   static const Key* recursive(const Job<Key>& job);
   static const Key* parallel_partition(const Job<Key>& job);
   static const Key* iterative(const Job<Key>& job);

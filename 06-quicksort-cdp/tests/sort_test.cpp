@@ -27,10 +27,17 @@ auto with_plan(int levels, unsigned buckets) {
   return [=](const Job<Key>& job) { Steps<Key>::multi_pivot_by_plan(job, levels, buckets); };
 }
 
-// `recursive` is left out of long inputs, since it is slow.
+// The plain steps and `recursive` are left out of long inputs, since they are slow.
 template <class Key>
 void require_sorts(const std::vector<Key>& input) {
-  if (input.size() < 1000) require_sorted_by(Steps<Key>::recursive, input);
+  if (input.size() < 1000) {
+    require_sorted_by(Steps<Key>::plain_recursive, input);
+    require_sorted_by(Steps<Key>::recursive, input);
+  }
+  if (input.size() <= 5000) {
+    require_sorted_by(Steps<Key>::device_levels, input);
+    require_sorted_by(Steps<Key>::host_levels, input);
+  }
   require_sorted_by(Steps<Key>::parallel_partition, input);
   require_sorted_by(Steps<Key>::iterative, input);
   require_sorted_by(Steps<Key>::multi_pivot, input);
@@ -70,7 +77,7 @@ TEST_CASE("seeded sizes on every distribution") {
 }
 
 TEST_CASE("sizes at the edge of a leaf or a tile") {
-  for (const unsigned n : {2048, 2049, 4096, 4097, 8192, 8193}) {
+  for (const unsigned n : {256, 257, 2048, 2049, 4096, 4097, 8192, 8193}) {
     require_sorts(make_keys<std::uint32_t>("uniform", n, n));
     require_sorts(make_keys<std::uint64_t>("uniform", n, n));
   }

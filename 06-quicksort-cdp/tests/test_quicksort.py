@@ -4,6 +4,7 @@ import unittest
 from lesson_test import EDGE_SIZES, EMULATED, MAIN, LessonTest, by_name, gpu_only
 
 DISTRIBUTIONS = ["uniform", "gaussian", "zero", "bucket", "staggered", "sorted", "reversed", "few"]
+PLAIN = ["plain-recursive", "device-levels", "host-levels"]
 PARALLEL = ["parallel-partition", "iterative", "multi-pivot"]
 UNCHECKED = {"LAB_CHECK": "0"}
 
@@ -37,8 +38,14 @@ class Quicksort(LessonTest):
         self.refused("--n", "2^20+1", "--step", "recursive", saying="at most 2\\^20")
         self.refused("--n", "2^31+1", saying="too large")
 
-    def sorted_or_reported(self, *arguments, saying):
-        steps = [word for step in ["recursive", *PARALLEL] for word in ("--step", step)]
+    def test_the_plain_steps_sort_every_distribution(self):
+        for name in DISTRIBUTIONS:
+            n = 6007 if EMULATED else 60013
+            self.right("--n", n, "--distribution", name, steps=PLAIN, env=UNCHECKED)
+        self.refused("--n", "2^20+1", "--step", "plain-recursive", saying="at most 2\\^20")
+
+    def sorted_or_reported(self, *arguments, saying, more=()):
+        steps = [word for step in [*more, "recursive", *PARALLEL] for word in ("--step", step)]
         result = self.call(
             "--n", 50000, *arguments, *steps, "--repeats", 0, "--json", env=UNCHECKED
         )
@@ -50,7 +57,10 @@ class Quicksort(LessonTest):
 
     @unittest.skipUnless(EMULATED, "emulator only: a full launch pool can stall a GPU")
     def test_a_tiny_pool_gives_a_sorted_result_or_a_report(self):
-        steps = self.sorted_or_reported("--pool", 1, saying="a launch from the device failed")
+        steps = self.sorted_or_reported(
+            "--pool", 1, saying="a launch from the device failed", more=PLAIN
+        )
+        self.assertIs(steps["plain-recursive"]["ok"], False)
         self.assertIs(steps["recursive"]["ok"], True)
 
     def test_bad_pivots_give_a_sorted_result_or_a_report(self):

@@ -8,20 +8,14 @@
 
 namespace multi_pivot {
 
-// Warps with no keys still take up room on an SM, so there are two sizes of block.
 template <class Key>
-constexpr unsigned leaf_keys = 64 / sizeof(Key);  // for each thread
+using SmallLeafSort = BlockSort<Key, small_leaf / leaf_keys<Key>, leaf_keys<Key>>;
 template <class Key>
-using SmallLeafSort = BlockSort<Key, 2048 / leaf_keys<Key>, leaf_keys<Key>>;
-template <class Key>
-using LargeLeafSort = BlockSort<Key, 4096 / leaf_keys<Key>, leaf_keys<Key>>;
-
-// One block would take seconds over more keys than this. Sampled pivots come nowhere near it.
-constexpr unsigned longest_leaf = 1 << 20;
+using LargeLeafSort = BlockSort<Key, large_leaf / leaf_keys<Key>, leaf_keys<Key>>;
 
 // Leaves vary in size. One that is too long for shared memory is sorted in runs, which are merged.
 template <class Sort, class Key>
-static __global__ void __maxnreg__(max_registers)
+static __global__ void __maxnreg__(leaf_registers<Key>)
     sort_leaves(const Range* leaves, Key* keys, Key* spare, Status* status) {
   __shared__ Sort sorter;
   const Range leaf = leaves[blockIdx.x];
@@ -48,8 +42,7 @@ void sort_all_leaves(const Range* leaves, unsigned leaf_count, Key* keys, unsign
                      Status* status) {
   using Small = SmallLeafSort<Key>;
   using Large = LargeLeafSort<Key>;
-  // Small blocks pay if most leaves fit, and there are enough others to hide the few that do not.
-  if (n / leaf_count <= Small::capacity * 11 / 20 && leaf_count > 2048) {
+  if (n / leaf_count <= longest_mean_for_small && leaf_count > too_few_leaves_for_small) {
     sort_leaves<Small><<<leaf_count, Small::block_size>>>(leaves, keys, spare, status);
   } else {
     sort_leaves<Large><<<leaf_count, Large::block_size>>>(leaves, keys, spare, status);

@@ -5,14 +5,10 @@
 #include "../parts/bump_allocator.hpp"
 #include "../parts/sort.hpp"
 #include "pivot_tree.cuh"
+#include "settings.hpp"
 
 namespace multi_pivot {
 
-constexpr unsigned max_registers = 40;  // for each thread, so that 1536 threads can share an SM
-constexpr unsigned tile_threads = 512;
-// 32 KiB of keys in a tile, so that on average it sends a whole cache line to each bucket.
-template <class Key>
-constexpr unsigned loads = 64 / sizeof(Key);
 template <class Key>
 constexpr unsigned tile_size = tile_threads * loads<Key>;
 

@@ -10,7 +10,6 @@
 
 namespace multi_pivot {
 
-constexpr unsigned samples_per_bucket = 32;
 template <class Key>
 using SampleSort = BlockSort<Key, 512, 8>;
 
@@ -56,7 +55,7 @@ __device__ void store_tile(Key* keys, Tile tile, const Key (&mine)[loads<Key>]) 
 
 // A block for each tile. It also copies the keys to `copy`, unless that is null.
 template <class Key>
-static __global__ void __maxnreg__(max_registers)
+static __global__ void __maxnreg__(tile_registers)
     count_buckets(Level<Key> level, const Key* keys, Key* copy) {
   __shared__ PivotTree<Key> tree;
   __shared__ unsigned counts[max_buckets];
@@ -101,19 +100,16 @@ static __global__ void place_buckets(Level<Key> level) {
 }
 
 // Writing only a part of a 32-byte sector is slow if the sector is not in the L2 cache. This starts
-// to load it, if `place` is in the middle of one. The extra reads pay on an H200. They may not
-// where the memory has less bandwidth to spare, so other architectures do without.
-__device__ inline void prefetch_partial_sector([[maybe_unused]] const void* place) {
-#if __CUDA_ARCH__ == 900
-  if (reinterpret_cast<std::uintptr_t>(place) % 32 == 0) return;
+// to load it, if `place` is in the middle of one.
+__device__ inline void prefetch_partial_sector(const void* place) {
+  if (!prefetch_sectors || reinterpret_cast<std::uintptr_t>(place) % 32 == 0) return;
   asm volatile("prefetch.global.L2 [%0];" : : "l"(place));  // CUDA C++ has no function for this
-#endif
 }
 
 // A block for each tile. It groups its keys by bucket in shared memory first, so that neighbouring
 // threads write to neighbouring places.
 template <class Key>
-static __global__ void __maxnreg__(max_registers)
+static __global__ void __maxnreg__(tile_registers)
     scatter(Level<Key> level, const Key* in, Key* out) {
   __shared__ Key staged[tile_size<Key>];
   __shared__ unsigned char staged_bucket[tile_size<Key>];

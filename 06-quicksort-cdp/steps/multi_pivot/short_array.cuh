@@ -8,6 +8,7 @@
 #include "../../../common/grid.hpp"
 #include "block_sort.cuh"
 #include "merge_by_rank.cuh"
+#include "settings.hpp"
 
 namespace multi_pivot {
 
@@ -27,7 +28,7 @@ static __global__ void merge_runs(const Key* in, Key* out, unsigned n) {
 
 // The merge's work grows as n squared, and the multiprocessors share it.
 inline unsigned longest_short_array() {
-  return static_cast<unsigned>(4096 *
+  return static_cast<unsigned>(short_array_factor *
                                std::sqrt(lab::device_attribute(cudaDevAttrMultiProcessorCount)));
 }
 

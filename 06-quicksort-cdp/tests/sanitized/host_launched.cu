@@ -1,12 +1,24 @@
-// The two steps that launch nothing from the device, as a program for compute-sanitizer to watch.
+// The steps that launch nothing from the device, as a program for compute-sanitizer to watch.
 #include <algorithm>
 
 #include "common/compare.hpp"
 #include "common/program.hpp"
-#include "steps/3_iterative.cuh"
-#include "steps/4_multi_pivot.cuh"
+#include "steps/3_host_levels.cuh"
+#include "steps/6_iterative.cuh"
+#include "steps/7_multi_pivot.cuh"
 
 namespace {
+
+template <class Key>
+void by_levels(Key* keys, unsigned n, void* scratch, std::size_t /*bytes*/, Status* status,
+               Pivots /*pivots*/) {
+  const std::size_t ranges = levels::max_ranges(n);
+  const auto lists = lab::device_array<levels::Range>(2 * ranges);
+  const auto counts = lab::device_array<unsigned>(levels::limit + 1);
+  sort_host_levels<Key>(
+      {keys, static_cast<Key*>(scratch), {lists.get(), lists.get() + ranges}, counts.get()}, n,
+      status);
+}
 
 // `mask` picks the bits that the random keys keep.
 template <class Key>
@@ -15,7 +27,7 @@ bool sorts(unsigned n, Key mask) {
   for (unsigned i = 0; i < n; ++i) input[i] = lab::random_bits(1, i) & mask;
   std::vector<Key> expected = input;
   std::sort(expected.begin(), expected.end());
-  for (const auto sort : {sort_iterative<Key>, sort_multi_pivot<Key>}) {
+  for (const auto sort : {by_levels<Key>, sort_iterative<Key>, sort_multi_pivot<Key>}) {
     const auto keys = lab::device_array<Key>(n);
     const auto scratch = lab::device_array<char>(scratch_bytes_for<Key>(n));
     const auto status = lab::device_array<Status>(1);

@@ -115,7 +115,8 @@ WRITE_UP_RUNS: dict[str, Run] = {
         f"error-{error}": Run("03-monte-carlo", f"--error {error} {named(*METHODS, 'library')}")
         for error in ERRORS
     },
-    "sort-small": sort("2^20", "u32", [], more="--launch-costs"),
+    "sort-core": sort("2^16", "u32", []),
+    "sort-small": sort("2^20", "u32", ["recursive", *GPU_SORTS, "std-sort"], more="--launch-costs"),
     "interop-small": Run("08-c-interop", "--n 2^10"),
 }
 

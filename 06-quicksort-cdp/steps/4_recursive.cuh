@@ -1,5 +1,5 @@
-// Quicksort as it is written for a CPU, with its recursive calls made launches. One thread
-// partitions each range, so the first reads all n keys while the rest of the device waits.
+// `plain-recursive`, with fewer wasted launches. Only long ranges get one, and the thread keeps the
+// others on a stack, as it does if a launch fails. The pivot is the median of three samples.
 #pragma once
 
 #include "../../common/check.hpp"
@@ -61,7 +61,6 @@ static __global__ void quicksort(Key* keys, unsigned n, Call first, Pivots pivot
       const Call crossed = partition(keys, call, pivots);
       const Call halves[] = {{call.begin, crossed.end, call.depth + 1},
                              {crossed.begin, call.end, call.depth + 1}};
-      // excerpt: launch
       for (const Call& half : halves) {
         if (half.end - half.begin > max(n / share_for_a_launch, short_range)) {
           quicksort<<<1, 1, 0, cudaStreamFireAndForget>>>(keys, n, half, pivots, status);
@@ -69,7 +68,6 @@ static __global__ void quicksort(Key* keys, unsigned n, Call first, Pivots pivot
         }
         stack[pending++] = half;
       }
-      // end excerpt
     }
   }
 }

@@ -1,18 +1,10 @@
-// All the ranges of one level are partitioned by one grid. How large that grid must be is known
-// only on the device, so a one-thread coordinator there launches it, and then launches its own
-// successor.
+// `device-levels`, with many blocks to a range, so that even the first level fills the device.
 #pragma once
 
+#include "launched.cuh"
 #include "parts/two_way.cuh"
 
 namespace two_way {
-
-// Whether this thread's last launch was accepted. The host does not learn of one that was not.
-__device__ inline bool launched(Status* status) {
-  if (cudaGetLastError() == cudaSuccess) return true;
-  *status = Status::launch_failed;
-  return false;
-}
 
 // A kernel cannot wait for its children. What must come after them goes into the tail stream, whose
 // launches start one by one once this grid and everything else that it launched have ended.
@@ -28,7 +20,6 @@ static __global__ void coordinate(Work<Key> work, int level, Status* status) {
     *status = Status::too_deep;
     return;
   }
-  // excerpt: launches
   choose_pivot<<<counts.ranges, samples, 0, cudaStreamFireAndForget>>>(work, level);
   if (!launched(status)) return;
   partition<<<counts.tiles, threads, 0, cudaStreamTailLaunch>>>(work, level);
@@ -36,7 +27,6 @@ static __global__ void coordinate(Work<Key> work, int level, Status* status) {
   fill_gap_and_divide<<<counts.tiles, threads, 0, cudaStreamTailLaunch>>>(work, level);
   if (!launched(status)) return;
   coordinate<<<1, 1, 0, cudaStreamTailLaunch>>>(work, level + 1, status);
-  // end excerpt
   launched(status);
 }
 

@@ -15,16 +15,13 @@
 
 namespace multi_pivot {
 
-constexpr double best_mean_leaf = 1024;
-
 struct Plan {
   int levels;
   unsigned buckets;  // of each range: from 2 to max_buckets
 };
 
 inline Plan plan_for(unsigned n) {
-  // Another level pays for itself once many leaves would be too long for shared memory.
-  const int levels = n <= 400'000 ? 1 : (n <= 150'000'000 ? 2 : 3);
+  const int levels = n <= most_keys_for_one_level ? 1 : (n <= most_keys_for_two_levels ? 2 : 3);
   const auto buckets = static_cast<unsigned>(std::ceil(std::pow(n / best_mean_leaf, 1.0 / levels)));
   return {levels, std::clamp(buckets, 2U, max_buckets)};
 }
