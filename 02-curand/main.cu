@@ -43,8 +43,10 @@ int main(int argc, char** argv) try {
   // excerpt: draw
   // Step 1: seed once, then draw. Copy the numbers back.
   std::vector<float> stored_state(n);
-  seed_states(states, blocks, seed);
-  draw_stored_state(states, blocks, out, n, Distribution::uniform);
+  seed_kernel<<<blocks, block_size>>>(states, seed);
+  CUDA_CHECK(cudaGetLastError());
+  stored_state_kernel<<<blocks, block_size>>>(states, out, n, Distribution::uniform);
+  CUDA_CHECK(cudaGetLastError());
   CUDA_CHECK(cudaMemcpy(stored_state.data(), out, bytes, cudaMemcpyDeviceToHost));
 
   // Step 2: there is nothing to seed.

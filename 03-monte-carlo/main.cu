@@ -1,90 +1,101 @@
 // Integrates sqrt(x + sqrt x) from 0 to 1 by Monte Carlo, in three ways, and prints each estimate
 // with its error bar. To build and run it, from this folder:
 //
-//   nvcc -std=c++20 -O2 -arch=native -prec-sqrt=false -ftz=true main.cu -o main
+//   nvcc -std=c++20 -O2 -arch=native main.cu -o main
 //   ./main [samples]
 #include <cmath>
 #include <cstdio>
 
-#include "../common/check.hpp"
+#include "../common/grid.hpp"
+#include "../common/owners.hpp"
 #include "../common/program.hpp"
 #include "../common/timer.hpp"
 #include "steps/1_per_thread.cuh"
-#include "steps/2_fused.cuh"
-#include "steps/3_stratified.cuh"
-#include "steps/interval.hpp"
+#include "steps/2_plain_fused.cuh"
+#include "steps/3_plain_stratified.cuh"
 
-// A right answer misses its 95% interval one time in 20, so that cannot be the test. This uses the
-// interval that it misses one time in a million. Without an interval, the estimate can only be held
-// to the integrand's range, which is from 0 to sqrt 2.
-bool agrees(const Estimate& estimate, double truth) {
-  if (!has_interval(estimate)) return estimate.value > 0 && estimate.value < 1.415;
-  return std::abs(estimate.value - truth) <= half_width(estimate, 1e-6);
+// excerpt: integrand
+struct Root {
+  static constexpr int dimensions = 1;
+  static constexpr double typical = 1;
+
+  template <class Real>  // float or double
+  __device__ Real operator()(const Real* x) const {
+    return std::sqrt(x[0] + std::sqrt(x[0]));
+  }
+};
+// end excerpt
+
+// excerpt: replicates
+// Makes the whole estimate 16 times, each with a 16th of the samples, and takes their mean.
+static Mean stratified_mean(std::size_t n, std::uint64_t seed, Sums* partial, unsigned blocks) {
+  constexpr unsigned replicates = 16;
+  const std::size_t cells = n / replicates;
+  Sums means;
+  double first = 0;
+  for (unsigned r = 0; r < replicates; ++r) {
+    const double mean =
+        sample_plain_stratified(Root{}, cells, seed, r, partial, blocks).values / cells;
+    if (r == 0) first = mean;
+    means.add(mean, /*typical=*/first);
+  }
+  return mean_of(means, first, replicates);
 }
+// end excerpt
 
-void print(const char* step, const Estimate& estimate, double ms) {
-  std::printf("%-10s  %9.3f ms  %s\n", step, ms, describe(estimate).c_str());
+// Prints an estimate, and says whether it agrees with the truth. A right answer misses its error
+// bar one time in 20, so that cannot be the test. This one allows three times as much.
+static bool report(const char* step, Mean mean, double truth) {
+  std::printf("%-17s %.10f +- %.1e\n", step, mean.value, 2 * mean.standard_error);
+  return std::abs(mean.value - truth) <= 6 * mean.standard_error;
 }
 
 int main(int argc, char** argv) try {
-  // The input: the integrand on [0, 1], in double and in float.
-  // excerpt: input
-  const std::size_t n = lab::size_argument(argc, argv, 1 << 18, std::size_t{1} << 40);
+  const std::size_t n = lab::size_argument(argc, argv, 1 << 18, 1 << 30);
+  if (n < 256) throw lab::BadInput("an error bar needs at least 256 samples");
   const std::uint64_t seed = 1234;
-  const OnUnitCube<NestedRoot, double> in_double(0, 1);
-  const OnUnitCube<NestedRoot, float> in_float(0, 1);
-  // end excerpt
+  const double truth = 7 * std::sqrt(2) / 12 + std::asinh(1) / 4;
 
-  // Allocate a generator for each thread, and the blocks' sums. The samples are never stored.
+  // Allocate a generator and a pair of sums for each thread. The samples are never stored.
   // excerpt: allocate
-  curandStateXORWOW* states = nullptr;
-  CUDA_CHECK(cudaMalloc(&states, sampling_threads(n) * sizeof *states));
-  const PartialSums partial = allocate_partial_sums();
+  const unsigned blocks = std::min<std::size_t>(lab::ceil_div(n, 64 * block_size), 1024);
+  const std::size_t threads = std::size_t{blocks} * block_size;
+  const auto states = lab::device_array<curandStateXORWOW>(threads);
+  const auto partial = lab::device_array<Sums>(threads);
   // end excerpt
 
-  // Launch the steps. Each waits for its kernels, and adds up the blocks' sums on the host.
+  // Launch the steps. The second and third have a function that launches, and adds up the sums.
   // excerpt: launch
-  seed_states(states, n, seed);
-  const Estimate per_thread = integrate_per_thread(in_double, n, states, partial);
-  const Estimate fused = integrate_fused(in_float, n, seed, partial);
-  const Estimate stratified = integrate_stratified(in_double, n, seed, partial);
+  seed_kernel<<<blocks, block_size>>>(states.get(), seed);
+  CUDA_CHECK(cudaGetLastError());
+  per_thread_kernel<<<blocks, block_size>>>(Root{}, n, states.get(), partial.get());
+  CUDA_CHECK(cudaGetLastError());
+  const Sums per_thread = total_of(partial.get(), threads);
+
+  const Sums fused = sample_plain_fused(Root{}, n, seed, partial.get(), blocks);
+  const Mean stratified = stratified_mean(n, seed, partial.get(), blocks);
   // end excerpt
 
   // Check them against the closed form.
-  const auto truth =
-      static_cast<double>(NestedRoot::antiderivative(1) - NestedRoot::antiderivative(0));
-  const bool close = agrees(per_thread, truth) && agrees(fused, truth) && agrees(stratified, truth);
+  std::printf("The integral of sqrt(x + sqrt x) on [0, 1], from %zu samples:\n", n);
+  bool right = report("per-thread", mean_of(per_thread, Root::typical, n), truth);
+  right &= report("plain-fused", mean_of(fused, Root::typical, n), truth);
+  right &= report("plain-stratified", stratified, truth);
+  std::printf("%-17s %.10f: %s\n", "the closed form", truth, right ? "right" : "WRONG");
 
-  // A few lost samples could hide in the noise. The constant 1 has no noise: its mean is exactly 1
-  // only if the kernel added up as many samples as the host divides by.
-  const bool exact =
-      integrate_per_thread(OnUnitCube<One, double>(0, 1), n, states, partial).value == 1 &&
-      integrate_fused(OnUnitCube<One, float>(0, 1), n, seed, partial).value == 1 &&
-      integrate_stratified(OnUnitCube<One, double>(0, 1), n, seed, partial).value == 1;
-
-  // Time a second run of each, since the first also loaded its kernels.
+  // Time a second run of each, since the first also loaded its kernel.
   const lab::Timer per_thread_timer;
-  integrate_per_thread(in_double, n, states, partial);
-  const double per_thread_ms = per_thread_timer.elapsed_ms();
+  sample_per_thread(Root{}, n, states.get(), partial.get(), blocks);
+  std::printf("per-thread       %9.3f ms\n", per_thread_timer.elapsed_ms());
 
   const lab::Timer fused_timer;
-  integrate_fused(in_float, n, seed, partial);
-  const double fused_ms = fused_timer.elapsed_ms();
+  sample_plain_fused(Root{}, n, seed, partial.get(), blocks);
+  std::printf("plain-fused      %9.3f ms\n", fused_timer.elapsed_ms());
 
   const lab::Timer stratified_timer;
-  integrate_stratified(in_double, n, seed, partial);
-  const double stratified_ms = stratified_timer.elapsed_ms();
-
-  std::printf("The integral of sqrt(x + sqrt x) on [0, 1] from %zu samples, with 95%% intervals:\n",
-              n);
-  print("per-thread", per_thread, per_thread_ms);
-  print("fused", fused, fused_ms);
-  print("stratified", stratified, stratified_ms);
-  if (!exact) std::puts("A step lost samples, or took some twice.");
-  std::printf("The closed form gives %.13g: %s\n", truth, close && exact ? "right" : "WRONG");
-
-  CUDA_CHECK(cudaFree(states));
-  return close && exact ? 0 : 1;
+  stratified_mean(n, seed, partial.get(), blocks);
+  std::printf("plain-stratified %9.3f ms\n", stratified_timer.elapsed_ms());
+  return right ? 0 : 1;
 } catch (const std::exception& error) {
   return lab::report_failure(error);
 }

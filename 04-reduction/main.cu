@@ -50,7 +50,10 @@ int main(int argc, char** argv) try {
 
   // Launch the steps. They run one after another, so they can share `partial`.
   // excerpt: launch
-  sum_atomic(x, n, &sums[0], threads);
+  CUDA_CHECK(cudaMemset(&sums[0], 0, sizeof(float)));
+  add_each<<<lab::ceil_div(n, threads), threads>>>(x, n, &sums[0]);
+  CUDA_CHECK(cudaGetLastError());
+
   sum_two_level(x, n, partial, &sums[1], blocks, threads);
   sum_shared_tree(x, n, partial, &sums[2], blocks, threads);
   sum_shuffle(x, n, partial, &sums[3], blocks, threads);

@@ -1,4 +1,4 @@
-// Draws a Julia set with three kernels, checks them against the CPU, and saves it as a PNG. It
+// Draws a Julia set with two kernels, checks them against the CPU, and saves it as a PNG. It
 // needs stb_image_write (Debian's libstb-dev). To build and run it, from this folder:
 //
 //   nvcc -std=c++20 -O2 -arch=native main.cu -o main
@@ -13,7 +13,6 @@
 #include "../common/timer.hpp"
 #include "steps/1_block_per_pixel.cuh"
 #include "steps/2_tiles.cuh"
-#include "steps/3_unrolled.cuh"
 #include "steps/png.hpp"
 #include "steps/reference.hpp"
 #include "steps/save.hpp"
@@ -63,16 +62,15 @@ int main(int argc, char** argv) try {
   // The owners call cudaFree when main returns.
   const auto by_blocks = lab::device_array<unsigned>(pixels);
   const auto by_tiles = lab::device_array<unsigned>(pixels);
-  const auto by_unrolled = lab::device_array<unsigned>(pixels);
-  for (unsigned* array : {by_blocks.get(), by_tiles.get(), by_unrolled.get()}) {
+  for (unsigned* array : {by_blocks.get(), by_tiles.get()}) {
     CUDA_CHECK(cudaMemset(array, 0xff, pixels * sizeof(unsigned)));  // so a missed pixel shows
   }
 
   // Launch.
   // excerpt: launch
-  count_block_per_pixel(frame, whole, by_blocks.get());
+  block_per_pixel_kernel<<<dim3(width, height), 1>>>(frame, whole, by_blocks.get());
+  CUDA_CHECK(cudaGetLastError());
   count_tiles(frame, whole, by_tiles.get());
-  count_unrolled(frame, whole, by_unrolled.get());
   // end excerpt
 
   // Copy back, and check.
@@ -80,7 +78,6 @@ int main(int argc, char** argv) try {
   std::vector<unsigned> counts(pixels);
   if (!is_right("block-per-pixel", by_blocks.get(), expected, counts)) return 1;
   if (!is_right("tiles", by_tiles.get(), expected, counts)) return 1;
-  if (!is_right("unrolled", by_unrolled.get(), expected, counts)) return 1;
 
   // Time a second launch of each, since the first also had to load the kernel.
   const lab::Timer blocks_timer;
@@ -89,9 +86,6 @@ int main(int argc, char** argv) try {
   const lab::Timer tiles_timer;
   count_tiles(frame, whole, by_tiles.get());
   std::printf("tiles            %.3f ms\n", tiles_timer.elapsed_ms());
-  const lab::Timer unrolled_timer;
-  count_unrolled(frame, whole, by_unrolled.get());
-  std::printf("unrolled         %.3f ms\n", unrolled_timer.elapsed_ms());
 
   // Colour the GPU's counts, and save the picture.
   const std::string png = encode_png(width, height, shade(counts, frame.max_iterations).data());

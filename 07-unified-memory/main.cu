@@ -11,15 +11,22 @@
 
 #include "../common/check.hpp"
 #include "../common/compare.hpp"
+#include "../common/grid.hpp"
 #include "../common/inputs.hpp"
 #include "../common/program.hpp"
 #include "../common/scratch.hpp"
+#include "../common/thread.cuh"
 #include "steps/1_explicit.cuh"
 #include "steps/2_pinned.cuh"
 #include "steps/3_on_demand.cuh"
 #include "steps/4_prefetch.cuh"
 
 using Key = std::int64_t;
+
+__global__ void flip_bits(Key* keys, std::size_t n) {
+  const std::size_t i = lab::thread_index();
+  if (i < n) keys[i] = ~keys[i];
+}
 
 // Page faults stall the host as well as the device, so this lesson uses the host's clock.
 using Clock = std::chrono::steady_clock;
@@ -60,6 +67,15 @@ int main(int argc, char** argv) try {
   CUDA_CHECK(cudaMallocManaged(&managed, bytes));
   // end excerpt
 
+  // The simplest use of managed memory: the host and a kernel take turns, with one pointer.
+  // excerpt: turns
+  for (std::size_t i = 0; i < n; ++i) managed[i] = ~input[i];  // the host writes
+  flip_bits<<<lab::ceil_div(n, 256), 256>>>(managed, n);       // the device reads and writes
+  CUDA_CHECK(cudaGetLastError());
+  CUDA_CHECK(cudaDeviceSynchronize());
+  bool right = lab::matches(std::vector<Key>(managed, managed + n), input);  // the host reads
+  // end excerpt
+
   // The first sort loads Thrust's kernels and allocates its temporary memory, so it is not timed.
   lab::Scratch scratch;
   sort_explicit(pageable.data(), device, n, scratch);
@@ -68,7 +84,7 @@ int main(int argc, char** argv) try {
   std::copy(input.begin(), input.end(), pageable.begin());
   Clock::time_point start = Clock::now();
   sort_explicit(pageable.data(), device, n, scratch);
-  bool right = check("explicit", pageable.data(), expected, start);
+  right &= check("explicit", pageable.data(), expected, start);
 
   std::copy(input.begin(), input.end(), pinned);
   CUDA_CHECK(cudaMemset(device, 0, bytes));  // so that the last step's result cannot pass for this
@@ -76,7 +92,6 @@ int main(int argc, char** argv) try {
   sort_pinned(pinned, device, n, scratch);
   right &= check("pinned", pinned, expected, start);
 
-  // The host writes and reads managed memory as it does any array.
   // excerpt: managed
   std::copy(input.begin(), input.end(), managed);
   start = Clock::now();

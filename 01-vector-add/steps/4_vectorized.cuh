@@ -5,18 +5,14 @@
 
 #include "../../common/grid.hpp"
 
-// __device__ code is called from kernels, __host__ code from the CPU. This is compiled for both.
-__host__ __device__ inline float4 operator+(float4 x, float4 y) {
-  return {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};
-}
-
 // A float4 must lie on a 16-byte boundary, as the start of anything from cudaMalloc does.
 // excerpt: kernel
 __global__ void add_vectorized(const float* a, const float* b, float* c, std::size_t n) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < n / 4) {
-    reinterpret_cast<float4*>(c)[i] =
-        reinterpret_cast<const float4*>(a)[i] + reinterpret_cast<const float4*>(b)[i];
+    const float4 x = reinterpret_cast<const float4*>(a)[i];
+    const float4 y = reinterpret_cast<const float4*>(b)[i];
+    reinterpret_cast<float4*>(c)[i] = {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};
   } else {
     for (std::size_t rest = 4 * i; rest < n; ++rest) c[rest] = a[rest] + b[rest];  // at most three
   }

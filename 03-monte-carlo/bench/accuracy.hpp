@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "methods.hpp"
-#include "steps/interval.hpp"
+#include "steps/parts/interval.hpp"
 
 // The first of 256, 512, 1024, ... samples, up to problem.n, at which the 95% interval is within
 // +- `error`. An interval from four replicates may be narrow by luck, so three pilot runs must

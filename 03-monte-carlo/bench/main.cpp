@@ -42,6 +42,9 @@ void run_step(lab::Lesson& lesson, const Step& step, Problem problem, std::optio
   if (step.make == importance && !has_density(problem.integrand)) {
     return lesson.skip(step, "this integrand supplies no change of variable");
   }
+  if (step.make == plain_stratified && dimensions_of(problem.integrand) > 1) {
+    return lesson.skip(step, "it is for one dimension");
+  }
   const std::uint64_t planned_n = problem.n;
   if (error) {
     const std::optional<std::uint64_t> needed = samples_to_reach(*error, step.make, problem);
@@ -56,12 +59,19 @@ void run_step(lab::Lesson& lesson, const Step& step, Problem problem, std::optio
 
 // Past this n, all but `fused` would take minutes.
 const std::uint64_t slow = lab::default_size(std::uint64_t{1} << 40, 1 << 28);
+// Past this n, a step that does not cut its work into slices could meet the watchdog.
+const std::uint64_t one_launch = lab::default_size(1 << 30, 1 << 28);
 
 const Step steps[] = {
     {{"per-thread", "an XORWOW state and a sum for each thread, in double", lab::Role::step, slow},
      per_thread},
+    {{"plain-fused", "Philox in registers, float samples", lab::Role::step, one_launch},
+     plain_fused},
+    {{"plain-stratified", "one sample in each cell of an interval", lab::Role::step, one_launch},
+     plain_stratified},
     {{"fused", "xoshiro128+ in registers, float samples, double sums"}, fused},
-    {{"stratified", "one sample in each cell", lab::Role::step, slow}, stratified},
+    {{"stratified", "one sample in each cell, in any dimensions", lab::Role::step, slow},
+     stratified},
     {{"importance", "more samples where the function is large", lab::Role::step, slow}, importance},
     {{"sobol", "quasi-random points, randomized", lab::Role::step, slow}, sobol},
     {{"cpu", "plain sampling on all the host's cores", lab::Role::baseline, std::uint64_t{1} << 33},

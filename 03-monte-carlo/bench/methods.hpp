@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "problem.hpp"
-#include "steps/estimate.hpp"
+#include "steps/parts/estimate.hpp"
 
 // A method allocates its memory when it is made, before any clock starts. It then serves any
 // problem of the same n.
@@ -19,6 +19,8 @@ class Method {
 using MakeMethod = std::unique_ptr<Method> (*)(std::uint64_t n);
 
 std::unique_ptr<Method> per_thread(std::uint64_t n);
+std::unique_ptr<Method> plain_fused(std::uint64_t n);
+std::unique_ptr<Method> plain_stratified(std::uint64_t n);  // for one dimension
 std::unique_ptr<Method> fused(std::uint64_t n);
 std::unique_ptr<Method> stratified(std::uint64_t n);
 std::unique_ptr<Method> importance(std::uint64_t n);  // for an integrand that has a density

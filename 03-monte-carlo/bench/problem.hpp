@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "steps/sampling.hpp"
+#include "steps/parts/sampling.hpp"
 
 struct Problem {
   Integrand integrand;

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "common/check.hpp"
-#include "steps/interval.hpp"
+#include "steps/parts/interval.hpp"
 
 namespace {
 

@@ -42,8 +42,8 @@ struct NestedRoot {
     return f * f * f * 2 / 3 - (2 * t + 1) * f / 4 + std::asinh(std::sqrt(t)) / 4;
   }
 
-  // For step 4. The function is nearly proportional to x^(1/3), so draw x with that density. That
-  // is x = to * v^(3/4) for a uniform v, and two square roots give the power.
+  // For `importance`. The function is nearly proportional to x^(1/3), so draw x with that density.
+  // That is x = to * v^(3/4) for a uniform v, and two square roots give the power.
   struct Density {
     float to;
     float low;    // the v at which x is `from`
@@ -96,7 +96,6 @@ struct Pi {
   static long double integral() { return std::numbers::pi_v<long double>; }
 };
 
-// excerpt: xy
 struct Xy {
   static constexpr const char* name = "xy";
   static constexpr int dimensions = 2;
@@ -107,7 +106,6 @@ struct Xy {
   }
   static long double integral() { return 0.25; }
 };
-// end excerpt
 
 struct Gauss3d {
   static constexpr const char* name = "gauss3d";

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "reference.hpp"
-#include "steps/interval.hpp"
+#include "steps/parts/interval.hpp"
 #include "tools/harness/testing/testing.hpp"
 
 namespace {
@@ -35,7 +35,7 @@ constexpr std::uint64_t n = min_samples;
 // Where sampling is nearly all of the error, the interval must be neither too narrow nor too wide.
 void check_unit_cube(MakeMethod make) {
   std::vector<Problem> problems{{NestedRoot{}, 0, 1, n}};
-  if (make != importance) {
+  if (make != importance && make != plain_stratified) {
     problems.insert(problems.end(), {{Pi{}, 0, 1, n}, {Xy{}, 0, 1, n}, {Gauss3d{}, 0, 1, n}});
   }
   const std::vector<int> held = times_held(make, problems, 200);
@@ -69,6 +69,8 @@ void check_coverage(MakeMethod make) {
 }  // namespace
 
 TEST_CASE("coverage of per-thread") { check_coverage(per_thread); }
+TEST_CASE("coverage of plain-fused") { check_coverage(plain_fused); }
+TEST_CASE("coverage of plain-stratified") { check_coverage(plain_stratified); }
 TEST_CASE("coverage of fused") { check_coverage(fused); }
 TEST_CASE("coverage of stratified") { check_coverage(stratified); }
 TEST_CASE("coverage of importance") { check_coverage(importance); }

@@ -1,6 +1,6 @@
 #include "common/inputs.hpp"
 #include "reference.hpp"
-#include "steps/interval.hpp"
+#include "steps/parts/interval.hpp"
 #include "tools/harness/testing/testing.hpp"
 
 namespace {

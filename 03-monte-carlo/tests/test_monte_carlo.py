@@ -8,10 +8,12 @@ from lesson_test import EDGE_SIZES, MAIN, LessonTest, gpu_only
 
 class MonteCarlo(LessonTest):
     def test_main_prints_the_integral_and_its_error_bar(self):
-        for n, line in [(1, "no interval"), (17, "no interval"), (10003, r"1\.0\d+ \+- ")]:
+        for n in [256, 257, 20003]:
             result = self.call(n, program=MAIN)
             self.assertEqual(result.returncode, 0, result)
-            self.assertEqual(len(re.findall(line, result.stdout.decode())), 3, result)
+            self.assertEqual(len(re.findall(r"1\.\d+ \+- ", result.stdout.decode())), 3, result)
+            self.assertIn("1.0453013081: right", result.stdout.decode())
+        self.refused(255, program=MAIN, saying="at least 256 samples")
 
     def test_edge_sizes(self):
         for n in EDGE_SIZES[1:]:
@@ -22,7 +24,7 @@ class MonteCarlo(LessonTest):
     def test_no_sample_is_lost_or_taken_twice(self):
         for n in [1, 3, 1025, 5003]:
             steps = self.right("--n", n, "--integrand", "one", "--from", -2, "--to", 6)
-            self.assertEqual([step["value"] for step in steps.values()], [8] * 7)
+            self.assertEqual([step["value"] for step in steps.values()], [8] * 9)
             self.assertEqual(steps["fused"]["samples"], n)
 
     def test_other_intervals(self):
@@ -66,10 +68,10 @@ class MonteCarlo(LessonTest):
     def test_each_step_takes_the_samples_that_an_error_needs(self):
         steps = self.right("--error", "3e-3")
         # Plain sampling has a standard deviation of 0.279, so it needs (1.96 * 0.279 / 3e-3)^2.
-        for name in ["per-thread", "fused", "cpu", "library"]:
+        for name in ["per-thread", "plain-fused", "fused", "cpu", "library"]:
             self.assertIn(steps[name]["samples"], [2**15, 2**16])
             self.assertLess(steps[name]["half_width_95"], 3.1e-3)
-        for name in ["stratified", "importance", "sobol"]:
+        for name in ["plain-stratified", "stratified", "importance", "sobol"]:
             self.assertLessEqual(steps[name]["samples"], 2**13)
 
     def test_a_step_that_cannot_reach_an_error_says_so(self):

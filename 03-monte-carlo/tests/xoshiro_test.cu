@@ -1,7 +1,7 @@
 // The generator of `fused`, held to the statistical tests of lesson 02.
 #include "common/inputs.hpp"
 #include "common/thread.cuh"
-#include "steps/xoshiro.cuh"
+#include "steps/parts/xoshiro.cuh"
 #include "tools/harness/machine.hpp"
 #include "tools/harness/statistics.hpp"
 #include "tools/harness/testing/testing.hpp"

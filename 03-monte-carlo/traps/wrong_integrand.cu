@@ -8,7 +8,7 @@
 #include "../../common/inputs.hpp"
 #include "../../common/owners.hpp"
 #include "../../common/program.hpp"
-#include "../steps/interval.hpp"
+#include "../steps/parts/interval.hpp"
 
 __device__ double integrand(double x) {
   double y = x;

@@ -8,18 +8,17 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-from blocks import figure, has_sweep
+from blocks import has_sweep
 
 from cudalab.bench.recorded import Results
-from cudalab.bench.runs import INTEGRAL_SIZES, LESSONS, METHODS, RUNS, SWEEPS
+from cudalab.bench.runs import INTEGRAL_SIZES, METHODS, SWEEPS
 from cudalab.project import ROOT
 
 FOLDER = ROOT / "docs/pictures"
 OURS, BASELINES = "#2a7ab9", "#9a9a9a"
 
-# The run whose times each lesson plots.
-TIMES = ["add", "uniform", "integral", "sum", "julia", "sort-u64-uniform", "managed", "interop"]
-
+# The lessons whose ratios change with size in a way that is worth a picture.
+SWEPT = ["06-quicksort-cdp", "08-c-interop"]
 
 # The files that have been drawn, for the caller to write once all has gone well. None deletes one.
 drawn: dict[Path, bytes | None] = {}
@@ -34,27 +33,6 @@ def save(name: str) -> None:
 def save_notice(name: str, results: Results) -> None:
     """Takes the place of a plot that has no data, so that no other card's plot stays there."""
     plt.figure(figsize=(7.5, 0.6)).text(0, 0.5, f"Not recorded on an {results.device}.")
-    save(name)
-
-
-def plot_times(results: Results, run: str) -> None:
-    name = f"{RUNS[run].lesson[:2]}-times"
-    steps = results.timed_steps(run)[::-1]
-    if not steps:
-        return save_notice(name, results)
-    times = [step["ms"] for step in steps]
-    _, axes = plt.subplots(figsize=(7.5, 0.8 + 0.3 * len(steps)))
-    names = [step["name"] + (" (baseline)" if step["peer"] else "") for step in steps]
-    bars = axes.barh(names, times, color=[BASELINES if step["peer"] else OURS for step in steps])
-    axes.bar_label(bars, [figure(ms) for ms in times], padding=3)
-    is_wide = max(times) > 20 * min(times)
-    axes.set(
-        xscale="log" if is_wide else "linear", xlabel="ms" + (", logarithmic" if is_wide else "")
-    )
-    axes.set_title(
-        f"n = 2^{results.reports[run]['n'].bit_length() - 1} on an {results.device}", loc="left"
-    )
-    axes.spines[["top", "right"]].set_visible(False)
     save(name)
 
 
@@ -135,8 +113,6 @@ def plot_points(rows: list[dict[str, str]]) -> None:
 
 
 def draw_plots(results: Results) -> None:
-    for run in TIMES:
-        plot_times(results, run)
-    for lesson in LESSONS:
+    for lesson in SWEPT:
         plot_sweeps(results, lesson)
     plot_sampling(results)

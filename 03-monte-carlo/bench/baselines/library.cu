@@ -9,7 +9,7 @@
 #include "common/inputs.hpp"
 #include "common/owners.hpp"
 #include "methods.hpp"
-#include "steps/slices.hpp"
+#include "steps/parts/slices.hpp"
 
 namespace {
 

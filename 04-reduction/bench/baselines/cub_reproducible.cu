@@ -2,10 +2,10 @@
 // It came with CCCL 3.1, which is in CUDA 13.1. CMakeLists.txt says how to use it with an older
 // toolkit.
 //
-// In CCCL 3.5 it turns an infinity into NaN. It is also wrong on very long inputs. On an H200, the
-// sum of 2^28 uniform values is right, but that of 2^30 is 1% too high in CCCL 3.1, and 2.7% in
-// 3.2, 3.4 and 3.5. Smaller calls would avoid that, but would slow the baseline, so this is the one
-// call that its manual gives.
+// It turns an infinity into NaN. It is also wrong from about 512 values a thread, which on an H100
+// is past 2^29 values, because it merges the threads' accumulators without renormalizing them.
+// Smaller calls would avoid that, but would slow the baseline, so this is the one call that its
+// manual gives.
 #include <cuda/version>
 
 #include "steps.hpp"

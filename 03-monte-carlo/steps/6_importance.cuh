@@ -1,10 +1,10 @@
-// Step 4: draw x more often where the function is large, and weigh each sample down to match. The
+// Draw x more often where the function is large, and weigh each sample down to match. The
 // nearer the density is to the function's shape, the nearer the weighted samples are to a constant.
 //
-// This needs no kernel of its own. It is step 2, on another function that has the same integral.
+// This needs no kernel of its own. It is `fused`, on another function that has the same integral.
 #pragma once
 
-#include "2_fused.cuh"
+#include "4_fused.cuh"
 
 // An integrand that supplies a density, as a function on (0, 1) whose mean is the integral.
 template <class F>

@@ -1,14 +1,14 @@
-// What the steps share: their grid, their view of an integrand, and the sums that they keep.
+// What the tuned steps and the benchmark share: their grid, and their view of an integrand.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
-#include "../../common/grid.hpp"
-#include "integrands.hpp"
+#include "../../../common/grid.hpp"
+#include "../integrands.hpp"
+#include "../sums.hpp"
 
 constexpr int max_dimensions = 4;
-constexpr unsigned block_size = 256;
 
 // Eight for each of an H100's 132 multiprocessors. With 1024, some would idle while others finish.
 constexpr std::size_t max_blocks = 1056;
@@ -52,20 +52,4 @@ struct OnUnitCube {
   __host__ __device__ Real at(const Real* x) const {
     return dimensions > 1 ? F{}(x) : width * F{}(x);
   }
-};
-
-// The sum of some samples, and of their squared distances from a typical value. Plain squares would
-// cancel to noise in the variance when the function is nearly constant.
-struct Sums {
-  double values = 0;
-  double squares = 0;
-
-  __host__ __device__ void add(double value, double typical) {
-    values += value;
-    squares += (value - typical) * (value - typical);
-  }
-  __host__ __device__ Sums operator+(const Sums& other) const {
-    return {values + other.values, squares + other.squares};
-  }
-  __host__ __device__ void operator+=(const Sums& other) { *this = *this + other; }
 };

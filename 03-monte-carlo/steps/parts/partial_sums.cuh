@@ -5,8 +5,8 @@
 #include <cub/block/block_reduce.cuh>
 #include <numeric>
 
-#include "../../common/check.hpp"
-#include "../../common/owners.hpp"
+#include "../../../common/check.hpp"
+#include "../../../common/owners.hpp"
 #include "sampling.hpp"
 
 // The blocks' sums, as a table with a column for each block. A step that makes several estimates

@@ -1,4 +1,4 @@
-// Step 5: Sobol's points spread evenly at every scale, in any number of dimensions. They are not
+// Sobol's points spread evenly at every scale, in any number of dimensions. They are not
 // random, so each replicate flips a random set of their bits. That keeps the evenness and gives an
 // error bar.
 #pragma once
@@ -10,9 +10,9 @@
 #include "../../common/curand.hpp"
 #include "../../common/inputs.hpp"
 #include "../../common/thread.cuh"
-#include "estimate.hpp"
-#include "partial_sums.cuh"
-#include "slices.hpp"
+#include "parts/estimate.hpp"
+#include "parts/partial_sums.cuh"
+#include "parts/slices.hpp"
 
 // A replicate's error is far from normal, so it takes more of them for Student's t to hold.
 constexpr unsigned sobol_replicates = 32;

@@ -39,11 +39,10 @@ inline Estimate estimate_from(const Sums& sums, double typical, std::uint64_t n,
   const double mean = sums.values / count;
   // An offset that may be nothing but rounding must not cancel a spread that is just as small.
   const bool is_offset = std::abs(mean - typical) > relative_rounding * std::abs(mean);
-  const double offset = is_offset ? mean - typical : 0;
-  const double variance = std::max(0.0, sums.squares / count - offset * offset);
+  const double error = mean_of(sums, is_offset ? typical : mean, count).standard_error;
+  const double variance = n > 1 ? error * error * (count - 1) : 0;
   const double size = std::sqrt(mean * mean + variance);  // the samples' root mean square
-  return {mean, n > 1 ? std::sqrt(variance / (count - 1)) : NAN, count - 1, n,
-          relative_rounding * size};
+  return {mean, error, count - 1, n, relative_rounding * size};
 }
 
 // From independent replicates of a whole method, whose samples are not independent.

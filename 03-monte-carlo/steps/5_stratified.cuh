@@ -1,5 +1,4 @@
-// Step 3: cut the domain into equal cells and take one sample in each, so that there are no clumps
-// and no gaps. Only the change of the function within a cell is left to chance.
+// `plain-stratified` in any number of dimensions, with all its replicates in one launch.
 #pragma once
 
 #include <algorithm>
@@ -7,10 +6,10 @@
 #include <vector>
 
 #include "../../common/thread.cuh"
-#include "estimate.hpp"
-#include "partial_sums.cuh"
-#include "slices.hpp"
-#include "xoshiro.cuh"
+#include "parts/estimate.hpp"
+#include "parts/partial_sums.cuh"
+#include "parts/slices.hpp"
+#include "parts/xoshiro.cuh"
 
 // One sample in a cell says nothing about its spread, so the error bar comes from doing it all
 // several times. More replicates would make each coarser, which loses more than it gains.
@@ -37,7 +36,6 @@ __global__ void stratified_kernel(F f, std::uint64_t seed, std::uint64_t side, s
   Xoshiro generator(seed, lab::thread_index(), first);
   double sums[stratified_replicates] = {};
   for (std::uint64_t cell = first + lab::thread_index(); cell < last; cell += lab::thread_count()) {
-    // excerpt: cell
     double corner[F::dimensions];
     std::uint64_t rest = cell;
     for (int axis = 0; axis < F::dimensions; ++axis, rest /= side) {
@@ -52,7 +50,6 @@ __global__ void stratified_kernel(F f, std::uint64_t seed, std::uint64_t side, s
       }
       sum += f(u);
     }
-    // end excerpt
   }
 #pragma unroll
   for (unsigned r = 0; r < stratified_replicates; ++r) store_block_sum({sums[r]}, partial, r);

@@ -1,5 +1,4 @@
-// Step 2: no state in memory. Each thread seeds a small, fast generator in its registers, the
-// samples are floats, and only the sums are doubles.
+// `plain-fused`, tuned: a cheaper generator, and samples that are added in groups, as floats.
 //
 // Compile it with -prec-sqrt=false -ftz=true. The approximate square root is off by at most two
 // units in the last place, which `float_rounding` allows for. Guarding it against subnormal
@@ -7,10 +6,10 @@
 #pragma once
 
 #include "../../common/thread.cuh"
-#include "estimate.hpp"
-#include "partial_sums.cuh"
-#include "slices.hpp"
-#include "xoshiro.cuh"
+#include "parts/estimate.hpp"
+#include "parts/partial_sums.cuh"
+#include "parts/slices.hpp"
+#include "parts/xoshiro.cuh"
 
 // A group's samples are added as floats, which loses next to nothing and saves most of the slow
 // conversions to double. Their square roots do not depend on each other, so the GPU can issue one
