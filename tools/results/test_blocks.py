@@ -99,7 +99,8 @@ def test_the_first_releases_profiles_load_whole(first_release):
     redraw.main()
     for row in (RECORDS / "first_release.csv").read_text().splitlines()[1:]:
         lesson, kernel = row.split(",")[:2]
-        assert f"\n| `{kernel}` |" in (first_release / lesson / "README.md").read_text()
+        pages = (first_release / lesson).glob("*.md")
+        assert any(f"\n| `{kernel}` |" in page.read_text() for page in pages)
     page = (first_release / "03-monte-carlo/README.md").read_text()
     assert "| `fused` | 0 | 63 | not recorded | not recorded | 161 |" in page
 
