@@ -10,3 +10,5 @@ lab_trap(second-barrier EMULATOR "second_barrier.cu:[0-9]+: error: data race"
 lab_trap(early-return SHOWS "first wrong at index" EMULATOR ".*early_return.cu:[0-9]+: .*uninitialized"
          FIX "if (row >= n || column >= n) return" ""
              "c[row * n + column]" "if (row < n && column < n) c[row * n + column]")
+lab_trap(missing-wait EMULATOR "missing_wait.cu:[0-9]+: (error|note)|first wrong at index" GPU "first wrong at index"
+         FIX "__pipeline_commit()" "__pipeline_commit(); __pipeline_wait_prior(0)")

@@ -119,6 +119,7 @@ int show_trap(const Trap& trap, Report& report, bool json) {
         "fix.\n",
         report.lesson);
   }
+  if (plain.status == skipped_status) return skipped_status;
   return showed ? 1 : 0;
 }
 

@@ -27,8 +27,8 @@ std::vector<Trap> read_traps(const std::string& notes, const std::string& folder
 [[noreturn]] void exec_trap(const Trap& trap);
 
 // Runs the trap's program, which may crash, and shows what happened. The answer is left for the
-// learner to look up, but is part of the JSON. Returns the exit status: 1 if the bug showed, and 0
-// if it did not.
+// learner to look up, but is part of the JSON. Returns the exit status: 1 if the bug showed, 0 if
+// it did not, and 77 if the program cannot run on this card.
 int show_trap(const Trap& trap, Report& report, bool json);
 
 }  // namespace lab
