@@ -33,34 +33,24 @@ function(lab_answer target exercise source)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/exercises")
 endfunction()
 
-# ./lab check and ./lab grade build answers themselves, by these two commands: a word to a line.
+# ./lab check and ./lab grade build answers themselves, by these two commands.
 function(lab_write_answer_commands exercise)
-  set(nvcc "${CMAKE_CUDA_COMPILER}")
-  if(CMAKE_CUDA_HOST_COMPILER)
-    list(APPEND nvcc -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
-  endif()
-  if(CMAKE_CUDA_SEPARABLE_COMPILATION)
-    list(APPEND nvcc -rdc=true)
-  endif()
+  lab_nvcc_command(compile curand)
   set(parts $<TARGET_OBJECTS:${exercise}.check> $<TARGET_OBJECTS:lab_exercise_main>
             $<TARGET_FILE:lab_machine> ${OpenMP_CXX_LIBRARIES})
   if(LAB_BACKEND STREQUAL gpu)
-    set(compile ${nvcc} -arch=native)
-    cmake_path(GET CUDA_curand_LIBRARY PARENT_PATH toolkit_libraries)
-    set(link ${compile} ${parts} -lcurand -Xlinker "-rpath=${toolkit_libraries}")
+    set(link ${compile} ${parts} ${curand})
   else()
-    set(compile "${Python3_EXECUTABLE}" "${LAB_NVCC_EMU}" ${nvcc})
     set(link "${CMAKE_CXX_COMPILER}" ${parts} $<TARGET_FILE:cudaemu>)
     check_linker_flag(CXX -fuse-ld=gold LAB_HAS_GOLD)
     if(LAB_HAS_GOLD)  # which takes half the time
       list(APPEND link -fuse-ld=gold)
     endif()
   endif()
-  list(APPEND compile -std=c++20 -O2 -lineinfo --extended-lambda -Werror=cross-execution-space-call
+  list(APPEND compile --extended-lambda -Werror=cross-execution-space-call
        "-I${LAB_ROOT}" "-I${CMAKE_CURRENT_SOURCE_DIR}/exercises")
   foreach(step compile link)
-    list(JOIN ${step} "\n" words)
-    file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/exercises/${exercise}.${step}" CONTENT "${words}\n")
+    lab_write_words("${CMAKE_BINARY_DIR}/exercises/${exercise}.${step}" ${${step}})
   endforeach()
 endfunction()
 
@@ -74,8 +64,9 @@ function(lab_test_answers)
   endif()
   set(tools "${LAB_ROOT}/tools/cudalab")
   set(unit "${CMAKE_CURRENT_BINARY_DIR}/answers/all.cu")
-  add_custom_command(OUTPUT "${unit}" DEPENDS ${solutions} ${cases} "${tools}/exercises/sample_answers.py" VERBATIM
-    COMMAND "${Python3_EXECUTABLE}" -B "${tools}/exercises/sample_answers.py" "${CMAKE_CURRENT_SOURCE_DIR}" "${unit}")
+  add_custom_command(OUTPUT "${unit}" VERBATIM WORKING_DIRECTORY "${LAB_ROOT}/tools"
+    DEPENDS ${solutions} ${cases} "${tools}/cases.py" "${tools}/exercises/sample_answers.py"
+    COMMAND "${Python3_EXECUTABLE}" -B -m cudalab.exercises.sample_answers "${CMAKE_CURRENT_SOURCE_DIR}" "${unit}")
   add_library(${PROJECT_NAME}-answers OBJECT "${unit}")
   target_include_directories(${PROJECT_NAME}-answers PRIVATE exercises)
   target_link_libraries(${PROJECT_NAME}-answers PRIVATE lab_common)

@@ -47,6 +47,7 @@ function(lab_lesson)
   lab_python_tests(${lesson} PROGRAM $<TARGET_FILE:${lesson}>
                    FILES ${program_tests} "${LAB_ROOT}/tools/harness/testing/test_interface.py"
                    ENVIRONMENT LAB_MAIN=$<TARGET_FILE:${lesson}-main> "LAB_MAY_SKIP=${may_skip}")
+  lab_cases()
   lab_exercises()
   include(tests/checks.cmake)
 endfunction()

@@ -11,12 +11,6 @@ function(lab_test name)
   lab_test_rules("${name}")
 endfunction()
 
-# A test that passes if the command fails, and says why in words that match `pattern`.
-function(lab_failure_test name pattern)
-  lab_test("${name}" "${Python3_EXECUTABLE}" "${LAB_ROOT}/tools/harness/testing/expect_failure.py"
-           "${pattern}" ${ARGN})
-endfunction()
-
 # Has CTest run `code` when it reads this folder's tests, after any code that was added earlier.
 function(lab_at_test_time code)
   string(SHA1 hash "${code}")

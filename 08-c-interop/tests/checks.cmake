@@ -4,7 +4,3 @@ if(has_cublas)
 else()
   lab_baselines(direct cpu cpu-fused)
 endif()
-
-lab_trap(no-extern-c SHOWS "U scale .*T _Z5scalev.*undefined reference to .scale'")
-lab_trap(no-runtime SHOWS "undefined reference to .__cuda.*-lcudart_static.*undefined reference to .operator new")
-lab_trap(no-device-link SHOWS "undefined reference to .__cudaRegisterLinkedBinary")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from cudalab.cases import mistakes
 from cudalab.exercises.course import find_exercises
 from cudalab.exercises.judge import PROGRAM, inspect_text, judge_answer, run_answer
 from cudalab.exercises.sample_answers import samples_of
@@ -43,7 +44,7 @@ def judge(exercise, sample, folder):
     folder.mkdir()
     source = folder / sample.file
     source.write_text(sample.code)
-    if sample.alone:
+    if sample.is_alone:
         return judge_answer(exercise, source, folder, TOOLCHAIN, SEED)
     link_from_unit(exercise, sample, folder)
     return inspect_text(exercise, source) or run_answer(exercise, folder, TOOLCHAIN, SEED)
@@ -55,16 +56,13 @@ def judge(exercise, sample, folder):
 def test_right_and_wrong_answers(exercise, tmp_path, monkeypatch):
     monkeypatch.setenv("LAB_CHECK", "0")  # which must not weaken a check
     samples = samples_of(LESSON, exercise.name)
-    assert sum(not sample.fails for sample in samples) >= 2, "it needs a second right answer"
-    assert any(sample.fails for sample in samples), "it needs a wrong answer"
-    mistakes = []
+    assert sum(not sample.case.value("fails") for sample in samples) >= 2, "add a right answer"
+    assert any(sample.case.value("fails") for sample in samples), "add a wrong answer"
+    found = []
     for sample in samples:
-        before = sum(os.times()[2:4])
-        result = judge(exercise, sample, tmp_path / sample.label)
-        seconds = sum(os.times()[2:4]) - before
-        print(f"{sample.label}, {seconds:.1f} s: {result.state}: {result.reason}")
-        if result.passes != (not sample.fails) or not re.search(sample.fails, result.reason, re.S):
-            mistakes.append(
-                f"{sample.label} should {'fail with ' + sample.fails if sample.fails else 'pass'}"
-            )
-    assert not mistakes
+        label, patterns = sample.case.label, list(filter(None, sample.case.values("fails")))
+        result = judge(exercise, sample, tmp_path / label)
+        print(f"{label}: {result.state}: {result.reason}")
+        said = mistakes(patterns, result.passes, result.reason, sample.file, sample.code)
+        found += [f"{label}: {mistake}" for mistake in said]
+    assert not found

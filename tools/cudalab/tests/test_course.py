@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from cudalab.cases import CaseError, mistakes, read_cases
 from cudalab.exercises import answers, course, starters
 from cudalab.exercises.course import find_exercises, read_manifest
 from cudalab.exercises.demands import RULES
@@ -37,6 +38,23 @@ def test_the_files_and_traps_that_hints_name_exist():
 def test_the_instructors_page_lists_every_demand_and_ban():
     page = (ROOT / "docs/instructors.md").read_text()
     assert [key for key in [*RULES, *BANS] if f"`{key}`" not in page] == []
+
+
+def test_a_case_changes_its_source_and_holds_a_verdict_to_its_words_and_lines(tmp_path):
+    (tmp_path / "a.md").write_text("# A\n## one\n- replace: `b;`\n- with: `c;  // here`\n")
+    (case,) = read_cases(tmp_path / "a.md")
+    source = case.applied_to("a;\nb;\n")
+    assert source == "a;\nc;  // here\n"
+    with pytest.raises(CaseError, match="no `b;`"):
+        case.applied_to("a;")
+    for patterns, passes, said, expected in [
+        (["race"], False, "a.cu:2: race", []),
+        (["race"], False, "a.cu:1: race", ["line 2 of a.cu is not named"]),
+        (["race"], False, "a.cu(2): typo", ["nothing matches race"]),
+        (["race"], True, "a.cu:2: race", ["it should fail"]),
+        ([], False, "", ["it should pass"]),
+    ]:
+        assert list(mistakes(patterns, passes, said, "a.cu", source)) == expected
 
 
 def test_a_mistake_in_the_manifest_is_named(tmp_path, capsys):
