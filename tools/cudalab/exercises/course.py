@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cudalab.exercises.demands import RULES, Demand
 from cudalab.exercises.forbidden import BANS, Ban
-from cudalab.project import ROOT, names_lesson, refuse
+from cudalab.project import ROOT, lessons, names_lesson, refuse
 
 MANIFEST = ROOT / "exercises.ini"
 
@@ -124,6 +124,8 @@ def select_exercises(words: Sequence[str]) -> list[Exercise]:
     everything = find_exercises()
     for word in words:
         if not any(names(word, exercise) for exercise in everything):
+            if any(names_lesson(word, lesson) for lesson in lessons()):
+                refuse(f"{MANIFEST.name} lists no exercises for lesson {word}")
             known = " ".join(exercise.name for exercise in everything)
             refuse(f"there is no lesson or exercise '{word}'; try {known}")
     return [e for e in everything if not words or any(names(word, e) for word in words)]
