@@ -18,6 +18,7 @@ WORK_OF_A_REQUEST = 15
 MOST_PRINTED_BYTES = 12 << 20
 # What fills a large card, and <<<1024, 256>>>. A size below this would show little.
 LEAST_USEFUL_SIZE = 280_000
+PAST_A_MILLION = 1_100_000
 MOST_ELEMENTS_FOR_A_THREAD = 8
 
 
@@ -55,6 +56,13 @@ class Growth:
         busy = self.counted.typical_launch(lambda kernel: kernel["threads_that_load"]) or n
         reach = self.fixed_threads() * min(max(n / busy, 1), MOST_ELEMENTS_FOR_A_THREAD)
         wanted = min(max(self.large, math.ceil(1.02 * reach)), max(self.large, self.most))
+
+        # The work for each element may itself grow, as when every block adds up those before it.
+        # Two sizes are a rough guide to that, so it never takes away what matters most.
+        before, after = (work(each) / max(each.n, 1) for each in (self.smaller, self.counted))
+        if (growth := (after - before) / max(n - self.smaller.n, 1)) > 0:
+            bearable = int(math.sqrt(MOST_WORK / growth))
+            wanted = min(wanted, max(bearable, math.ceil(1.02 * reach), PAST_A_MILLION))
 
         for_each = (work(self.counted) - work(self.smaller)) / max(n - self.smaller.n, 1)
         affordable = n * MOST_PRINTED_BYTES // max(printed_bytes, 1)

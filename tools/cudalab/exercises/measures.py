@@ -18,9 +18,10 @@ def atomics(counts: Counts) -> float:
 
 
 def lone_load_bytes(line: Counts) -> float:
-    """The bytes that a source line loads, if few lanes of a warp take part in its requests."""
+    """The bytes that a source line loads, if few lanes of a warp take part in its requests.
+    Those of a line with a barrier only wait for other blocks, as in grid.sync()."""
     is_lone = line["global_load_bytes"] <= 16 * line["global_load_requests"]
-    return float(line["global_load_bytes"] if is_lone else 0)
+    return float(line["global_load_bytes"] if is_lone and not line["barriers"] else 0)
 
 
 def sectors(counts: Counts) -> float:
@@ -92,6 +93,7 @@ class Measures:
         is what lone lanes load, and what the host gets: by a copy, or through managed memory from
         a last kernel in which the threads combine nothing."""
         lone = sum(lone_load_bytes(line) for kernel in self.kernels for line in kernel["lines"])
+        lone = min(lone, self.total("global_store_bytes"))  # any more is polling
         for_host = self.copies.get("device_to_host", {}).get("bytes", 0)
         for last in self.kernels[-1:]:
             if last["launches"] == 1 and not last["shuffles"] + last["barriers"] + atomics(last):

@@ -151,9 +151,14 @@ class ExportReader:
         """Each student's name, by GitHub handle."""
         try:
             text = read_start(file, 16 * MIB, self._budget).decode("utf-8-sig", errors="replace")
-            rows = [row for row in csv.DictReader(text.splitlines()) if row["github_username"]]
+            heading, _, rest = text.replace("\r", "\n").partition("\n")
+            lines = [heading.lower(), *rest.split("\n")]
+            delimiter = max(",;\t", key=heading.count)  # a spreadsheet may have saved it
+            reader = csv.DictReader(lines, delimiter=delimiter, skipinitialspace=True)
+            reader.fieldnames = [name.strip() for name in reader.fieldnames or []]
+            rows = [row for row in reader if row["github_username"]]
         except KeyError:
-            refuse(f"{ROSTER} has no column github_username. Its columns are parted by commas")
+            refuse(f"{ROSTER} must name the column github_username in its first line")
         except (UnreadableError, csv.Error) as error:
             refuse(f"{ROSTER}: {error}")
         return {

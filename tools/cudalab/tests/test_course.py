@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -122,6 +123,9 @@ def test_the_large_size_is_past_a_fixed_grid_and_within_the_budget():
         threads, each = generator.randrange(70_000, 4_000_000), generator.choice([1, 2, 4])
         assert threads * each < growth(threads, 1, each).large_size(0) <= 20_000_000
         assert growth(threads).objection() == ""
+    quadratic = growth(None)
+    quadratic.counted.kernels[0]["instructions"] *= 20
+    assert replace(quadratic, large=4_000_000).large_size(0) == 1_100_000
     assert "whatever the size" in growth(65535 * 1024).objection()
     assert 400_000 < growth(None, instructions_for_each=500).large_size(0) < 500_000
     assert growth(None, instructions_for_each=5000).large_size(0) == 0

@@ -219,6 +219,10 @@ EXPORTS = {
     "repositories": (CLONES, BOTH),
     "plain repositories": ({**FOLDERS, "student-a/.git/HEAD": "", "student-b/.git/HEAD": ""}, BOTH),
     "cloned": ({f"hw-1-submissions/{n}": t for n, t in REPOSITORIES.items()}, BOTH),
+    "roster from a spreadsheet": (
+        {**CLONES, "classroom_roster.csv": "Identifier; GitHub_Username \rA; student-a\r;\r"},
+        {"A": "a", "student-b": "b"},
+    ),
     "roster": ({**CLONES, "classroom_roster.csv": ROSTER}, {"A, Student": "a", "student-b": "b"}),
 }
 
