@@ -21,6 +21,9 @@ dependencies:
   - cli11
   - nlohmann_json
   - fmt
+  - tbb-devel
+  - elfutils # libdw
+  - xxhash
   - zlib
   - doctest
   - pytest

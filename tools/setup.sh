@@ -44,6 +44,9 @@ missing_packages() {
     python3 -c 'import pytest' 2>/dev/null || echo python3-pytest
   fi
   if [[ $1 == cpu ]]; then
+    has_header oneapi/tbb.h || echo libtbb-dev
+    has_header elfutils/libdwfl.h || echo libdw-dev
+    has_header xxhash.h || echo libxxhash-dev
     compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || echo pocl-opencl-icd
     if [[ $2 == grade || $2 == test ]]; then has bwrap || echo bubblewrap; fi
   fi

@@ -49,6 +49,8 @@ if(NOT EMULATOR_DOCTEST_HEADERS)
   set(EMULATOR_DOCTEST_HEADERS "${doctest_SOURCE_DIR}")
 endif()
 
+emulator_python_test("includes point one way" test_layers.py)
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
 foreach(folder IN LISTS folders)

@@ -1,24 +1,27 @@
-// Explains what would make a kernel fail or hang on a GPU. It works even with checking off.
-#include "checks/checks.hpp"
+#include "checks/fault_reporter.hpp"
+
+#include "checks/overflow.hpp"
 #include "checks/waiting_threads.hpp"
-#include "report/describe.hpp"
+#include "engine/describe.hpp"
+#include "engine/machine.hpp"
 #include "support/text.hpp"
 
 namespace emulator {
 namespace {
 
-std::string hex(std::uint64_t value) { return concat("0x", std::hex, value); }
+std::string hex(std::uint64_t value) { return fmt::format("0x{:x}", value); }
 
 // "thread 3 of block 0 reads 4 bytes"
 std::string describe_access(const BadAccess& access) {
   constexpr std::array verbs{" reads ", " writes ", " atomically updates "};
-  return concat(describe_thread(access.warp, access.lane),
-                verbs.at(static_cast<std::size_t>(access.kind)), counted(access.bytes, "byte"));
+  return fmt::format("{}{}{}", describe_thread(access.warp, access.lane),
+                     verbs.at(static_cast<std::size_t>(access.kind)),
+                     counted(access.bytes, "byte"));
 }
 
 std::string describe_place(const BadAccess& access) {
   const auto offset = static_cast<std::int64_t>(access.address - access.region->address);
-  return concat(" at byte ", offset, " of ", describe_region(*access.region));
+  return fmt::format(" at byte {} of {}", offset, describe_region(*access.region));
 }
 
 const char* space_name(Space space) {
@@ -29,17 +32,26 @@ const char* space_name(Space space) {
 Diagnostic explain_stray_pointer(const BadAccess& access) {
   const std::string what = describe_access(access);
   if (access.space == Space::shared || access.space == Space::local) {
-    return {.message = concat(space_name(access.space), " memory out of bounds: ", what,
-                              " far outside any variable"),
+    return {.problem = Problem::bad_address,
+            .message = fmt::format("{} memory out of bounds: {} far outside any variable",
+                                   space_name(access.space), what),
             .fix = "check the index, and that the pointer is not to a function that has returned"};
   }
   if (access.address < (std::uint64_t{1} << 22)) {
-    return {.message = concat("null pointer: ", what, " at address ", hex(access.address)),
+    return {.problem = Problem::bad_address,
+            .message = fmt::format("null pointer: {} at address {}", what, hex(access.address)),
             .fix = "allocate the memory first, and check that the allocation succeeded"};
   }
+  if (access.warp.block.grid.machine.memory.is_on_device(access.address)) {
+    return {.problem = Problem::bad_address,
+            .message = fmt::format("use after free: {} of memory that was freed long ago", what),
+            .fix = "free the memory only after the last kernel that uses it"};
+  }
   // Where Linux puts a process's own memory differs from run to run, so the address is left out.
-  return {.message = concat("host pointer in a kernel: ", what,
-                            " at an address that is not in any memory that the device can reach"),
+  return {.problem = Problem::bad_address,
+          .message = fmt::format("host pointer in a kernel: {} at an address that is not in any "
+                                 "memory that the device can reach",
+                                 what),
           .fix =
               "pass the kernel memory from cudaMalloc or cudaMallocManaged, and copy the data to "
               "it. A pointer inside a struct needs this too"};
@@ -50,11 +62,20 @@ Diagnostic explain_out_of_bounds(const BadAccess& access) {
   const Region& region = *access.region;
   const std::string what = describe_access(access) + describe_place(access);
   if (region.data == nullptr) {
-    return {.message = "use after free: " + what,
+    return {.problem = Problem::bad_address,
+            .message = "use after free: " + what,
             .fix = "free the memory only after the last kernel that uses it"};
   }
+  if (access.address < region.address) {
+    return {.problem = Problem::bad_address,
+            .message = fmt::format("{} memory out of bounds: {}", space_name(region.space), what),
+            .fix =
+                "the index is negative. Test it against 0 as well as against the size, and look at "
+                "the threads on the first edge"};
+  }
   const bool is_dynamic = region.space == Space::shared && region.name.empty();
-  return {.message = concat(space_name(region.space), " memory out of bounds: ", what),
+  return {.problem = Problem::bad_address,
+          .message = fmt::format("{} memory out of bounds: {}", space_name(region.space), what),
           .fix = is_dynamic ? "give the size of an `extern __shared__` array, in bytes, as the "
                               "launch's third argument: kernel<<<blocks, threads, bytes>>>"
                  : region.space == Space::global
@@ -68,105 +89,132 @@ Diagnostic explain(const BadAccess& access) {
     case BadAccess::Cause::out_of_bounds:
       return explain_out_of_bounds(access);
     case BadAccess::Cause::misaligned:
-      return {.message =
-                  concat("misaligned address: ", describe_access(access), describe_place(access)),
-              .fix = concat("an access of ", access.bytes,
-                            " bytes needs an address that is a "
-                            "multiple of ",
-                            access.bytes, ". Look for a cast to a wider type")};
+      return {.problem = Problem::bad_address,
+              .message = fmt::format("misaligned address: {}{}", describe_access(access),
+                                     describe_place(access)),
+              .fix = fmt::format("an access of {} bytes needs an address that is a multiple of {}. "
+                                 "Look for a cast to a wider type",
+                                 access.bytes, access.bytes)};
     case BadAccess::Cause::read_only:
-      return {.message = concat("write to read-only memory: ", describe_access(access),
-                                describe_place(access)),
+      return {.problem = Problem::bad_address,
+              .message = fmt::format("write to read-only memory: {}{}", describe_access(access),
+                                     describe_place(access)),
               .fix = "only the host can set constant memory, with cudaMemcpyToSymbol"};
     case BadAccess::Cause::other_grid:
-      return {.message = concat("pointer to another grid's ", space_name(access.space),
-                                " memory: ", describe_access(access), " through it"),
+      return {.problem = Problem::bad_address,
+              .message = fmt::format("pointer to another grid's {} memory: {} through it",
+                                     space_name(access.space), describe_access(access)),
               .fix =
                   "shared and local memory are private, even from a child grid. Put the data in "
                   "global memory"};
     default:
-      return {.message = concat("bad function pointer: ", describe_thread(access.warp, access.lane),
-                                " calls an address that is not a device function"),
+      return {.problem = Problem::bad_address,
+              .message = fmt::format(
+                  "bad function pointer: {} calls an address that is not a device function",
+                  describe_thread(access.warp, access.lane)),
               .fix =
                   "take a device function's address in device code, and make an object with "
                   "virtual functions on the side that calls them"};
   }
 }
 
-class FaultReporter : public Observer {
-  void on_bad_access(const BadAccess& access) override {
-    Diagnostic diagnostic = explain(access);
-    diagnostic.line = user_line(access.warp, access.instruction);
-    if (access.region != nullptr) diagnostic.notes = allocation_notes(*access.region);
-    diagnostic.notes.push_back(launch_note(access.warp.block.grid));
-    report_error(diagnostic);
-  }
-
-  void on_bad_free(const Warp& warp, const Instruction& instruction, unsigned lane,
-                   std::uint64_t address) override {
-    const Allocation* allocation = nearest_allocation(address);
-    const bool is_double =
-        allocation != nullptr && allocation->freed && allocation->address == address;
-    report_error(
-        {user_line(warp, instruction),
-         concat(is_double ? "double free: " : "invalid free: ", describe_thread(warp, lane),
-                is_double ? " frees memory that has been freed"
-                          : " frees a pointer that malloc or new in a kernel did not return"),
-         allocation != nullptr ? allocation_notes(*allocation) : std::vector<Note>{},
-         "free each allocation once, by one thread, on the side that allocated it"});
-  }
-
-  void on_stack_overflow(const Warp& warp, const Instruction& instruction, unsigned lane) override {
-    report_error({user_line(warp, instruction),
-                  concat("stack overflow: ", describe_thread(warp, lane), " is ", warp.frame->depth,
-                         " calls deep"),
-                  {launch_note(warp.block.grid)},
-                  "check that the recursion ends, or turn it into a loop"});
-  }
-
-  void on_lane_not_in_mask(const Warp& warp, const Instruction& instruction, unsigned lane,
-                           Mask mask) override {
-    stop_with_error({user_line(warp, instruction),
-                     concat("wrong ", warp_operation_name(instruction),
-                            " mask: ", describe_thread(warp, lane), " is lane ", lane,
-                            " of its warp, and its mask ", hex(mask), " leaves that lane out"),
-                     {},
-                     mask_fix});
-  }
-
-  void on_block_stuck(const Block& block) override { stop_with_error(explain_stuck_block(block)); }
-
-  void on_deadlock(const Grid& grid) override {
-    Diagnostic diagnostic{.message = "deadlock: ", .notes = {launch_note(grid)}};
-    const Warp* spinner = nullptr;
-    for (const auto& block : grid.resident) {
-      for (const Warp& warp : block->warps) {
-        if (spinner == nullptr && !warp.ready.empty()) spinner = &warp;
-      }
-    }
-    if (spinner != nullptr) {
-      const Path& path = spinner->ready.back();
-      diagnostic.line = user_line(grid, *path.frame, *path.next);
-      diagnostic.message += describe_thread(*spinner, first_lane(path.lanes));
-    }
-    diagnostic.message += " is in a loop that cannot end, since nothing changes what it reads";
-    diagnostic.fix = "check the loop's condition, and that the thread it waits for gets to write";
-    if (const std::uint64_t not_started = grid.launch.grid.count() - grid.blocks_started) {
-      diagnostic.notes.push_back(
-          {{},
-           concat("the device holds ", counted(grid.resident.size(), "block"),
-                  " of this kernel at once, so ", not_started,
-                  " more cannot start until one of these ends")});
-      diagnostic.fix =
-          "a block must not wait for a block that may not have started. Split the kernel "
-          "in two, or use a cooperative launch, whose blocks are all resident";
-    }
-    stop_with_error(diagnostic);
-  }
-};
+void add(Warp& warp, const Instruction& instruction, unsigned lane, Diagnostic diagnostic) {
+  diagnostic.line = user_line(warp, instruction);
+  diagnostic.thread = position_of(warp, lane);
+  warp.block.journal->diagnostics.push_back(std::move(diagnostic));
+}
 
 }  // namespace
 
-Observer* make_fault_reporter() { return new FaultReporter; }
+void FaultReporter::on_bad_access(const BadAccess& access) {
+  Diagnostic diagnostic = explain(access);
+  if (access.region != nullptr) diagnostic.notes = allocation_notes(*access.region);
+  diagnostic.notes.push_back(launch_note(access.warp.block.grid.operation));
+  const bool is_astray = access.cause == BadAccess::Cause::out_of_bounds &&
+                         (access.region == nullptr || access.region->data != nullptr);
+  if (const auto overflow =
+          is_astray ? find_overflow(access.warp, access.instruction, access.lane) : std::nullopt) {
+    if (access.region == nullptr) {
+      diagnostic.message = fmt::format("{} memory out of bounds: {} far outside any array",
+                                       space_name(access.space), describe_access(access));
+    }
+    diagnostic.notes.insert(
+        diagnostic.notes.begin(),
+        {overflow->line ? overflow->line : user_line(access.warp, access.instruction),
+         fmt::format(
+             "the index overflows: a step of it comes to {}, which does not fit in a 32-bit int",
+             overflow->value)});
+    diagnostic.fix =
+        "work the index out in 64 bits. Cast before the operation that overflows, as in "
+        "static_cast<long long>(i) * n";
+  }
+  add(access.warp, access.instruction, access.lane, diagnostic);
+}
+
+void FaultReporter::on_bad_free(Warp& warp, const Instruction& instruction, unsigned lane,
+                                std::uint64_t address) {
+  const Allocation* allocation = warp.block.grid.machine.memory.nearest(address);
+  const bool is_double =
+      allocation != nullptr && allocation->freed && allocation->address == address;
+  add(warp, instruction, lane,
+      {.problem = Problem::bad_free,
+       .message =
+           fmt::format(fmt::runtime(is_double ? "double free: {} frees memory that has been freed"
+                                              : "invalid free: {} frees a pointer that malloc or "
+                                                "new in a kernel did not return"),
+                       describe_thread(warp, lane)),
+       .notes = allocation != nullptr ? allocation_notes(*allocation) : std::vector<Note>{},
+       .fix = "free each allocation once, by one thread, on the side that allocated it"});
+}
+
+void FaultReporter::on_stack_overflow(Warp& warp, const Instruction& instruction, unsigned lane) {
+  const Grid& grid = warp.block.grid;
+  add(warp, instruction, lane,
+      {.problem = Problem::stack_overflow,
+       .message = fmt::format("stack overflow: {} is {} calls deep, and its stack has {} bytes",
+                              describe_thread(warp, lane), warp.frame->depth + 1,
+                              grid.machine.limits.stack_bytes),
+       .notes = {launch_note(grid.operation)},
+       .fix = "check that the recursion ends. Then turn it into a loop, or raise "
+              "cudaLimitStackSize with cudaDeviceSetLimit"});
+}
+
+void FaultReporter::on_lane_not_in_mask(Warp& warp, const Instruction& instruction, unsigned lane,
+                                        Mask mask) {
+  add(warp, instruction, lane,
+      {.problem = Problem::wrong_mask,
+       .message = fmt::format(
+           "wrong {} mask: {} is lane {} of its warp, and its mask {} leaves that lane out",
+           warp_operation_name(instruction), describe_thread(warp, lane), lane, hex(mask)),
+       .fix = mask_fix});
+}
+
+void FaultReporter::on_block_stuck(Block& block) {
+  block.journal->diagnostics.push_back(explain_stuck_block(block));
+}
+
+void FaultReporter::on_deadlock(Grid& grid) {
+  Diagnostic diagnostic{.problem = Problem::deadlock, .notes = {launch_note(grid.operation)}};
+  const auto busy = busy_lanes_of(grid);
+  if (!busy) return;
+  const auto [warp, path] = *busy;
+  diagnostic.line = user_line(grid, *path.frame, *path.next);
+  diagnostic.thread = position_of(*warp, first_lane(path.lanes));
+  diagnostic.message =
+      fmt::format("deadlock: {} is in a loop that cannot end, since nothing changes what it reads",
+                  describe_thread(*warp, first_lane(path.lanes)));
+  diagnostic.fix = "check the loop's condition, and that the thread it waits for gets to write";
+  const std::uint64_t not_started = grid.launch.grid.count() - grid.blocks_started;
+  if (not_started != 0 && grid.reach.communicates) {
+    diagnostic.notes.push_back({{},
+                                fmt::format("the device holds {} of this kernel at once, so {} "
+                                            "more cannot start until one of these ends",
+                                            counted(grid.resident.size(), "block"), not_started)});
+    diagnostic.fix =
+        "a block must not wait for a block that may not have started. Split the kernel "
+        "in two, or use a cooperative launch, whose blocks are all resident";
+  }
+  grid.diagnostics.push_back(diagnostic);
+}
 
 }  // namespace emulator

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "checks/checks.hpp"
-#include "checks/early_return.hpp"
-#include "isa/barrier.hpp"
-#include "report/describe.hpp"
+#include "engine/describe.hpp"
 #include "support/text.hpp"
 
 namespace emulator {
@@ -21,18 +18,21 @@ SourceLine line_of(const Warp& warp, const Path& path) {
 
 Diagnostic explain_mask(const Warp& warp, const Path& path) {
   const unsigned lane = first_lane(path.lanes);
-  const Mask mask = isa::mask_of(path, lane);
+  const Mask mask = path.masks()[lane];
   Mask missing = mask & warp.live;
   for (const unsigned other : EachLane{path.lanes}) {
-    if (isa::mask_of(path, other) == mask) missing &= ~lane_bit(other);
+    if (path.masks()[other] == mask) missing &= ~lane_bit(other);
   }
   Diagnostic diagnostic{
+      Problem::wrong_mask,
       line_of(warp, path),
-      concat("wrong ", warp_operation_name(*path.next), " mask: ", describe_thread(warp, lane),
-             " gives the mask 0x", std::hex, mask, ", and waits for ever for ",
-             describe_lanes(missing), " of its warp"),
+      fmt::format("wrong {} mask: {} gives the mask 0x{:x}, and waits for ever for {} of its warp",
+                  warp_operation_name(*path.next), describe_thread(warp, lane), mask,
+                  describe_lanes(missing)),
       {},
-      mask_fix};
+      mask_fix,
+      Severity::error,
+      position_of(warp, lane)};
   for (const Path& other : warp.waiting) {
     if ((other.lanes & missing) == 0) continue;
     const char* where =
@@ -55,79 +55,68 @@ bool is_same_barrier(const Path& a, const Path& b) {
 
 Diagnostic explain_divergence(const Warp& warp, const Path& path, const Warp& other_warp,
                               const Path& other) {
-  return {line_of(warp, path),
-          concat("divergent barrier: not all threads reach this one. ",
-                 describe_thread(warp, first_lane(path.lanes)),
-                 " waits here, while others wait at another"),
+  return {Problem::divergent_barrier,
+          line_of(warp, path),
+          fmt::format("divergent barrier: not all threads reach this one. {} waits here, while "
+                      "others wait at another",
+                      describe_thread(warp, first_lane(path.lanes))),
           {{line_of(other_warp, other),
-            describe_thread(other_warp, first_lane(other.lanes)) + " waits here"}},
-          barrier_fix};
+            describe_thread(other_warp, first_lane(other.lanes)) + " waits here",
+            position_of(other_warp, first_lane(other.lanes))}},
+          barrier_fix,
+          Severity::error,
+          position_of(warp, first_lane(path.lanes)),
+          line_of(other_warp, other)};
 }
-
-Diagnostic explain_skipping(const Warp& warp, const Path& path) {
-  const auto& warps = warp.block.warps;
-  const Warp& skipper =
-      *std::ranges::find_if(warps, [](const Warp& w) { return w.live != w.present; });
-  return {line_of(warp, path),
-          concat("divergent barrier: not all threads reach this one. ",
-                 describe_thread(skipper, first_lane(skipper.present & ~skipper.live)),
-                 " has gone round it, to the end of the kernel"),
-          {},
-          barrier_fix};
-}
-
-// The hardware lets threads at different __syncthreads() release each other. CUDA does not allow
-// it.
-class BarrierChecker : public Observer {
-  void on_barrier(Block& block, unsigned number) override {
-    if (number != 0 || block.barriers[number].expected != 0) return;  // named barriers may differ
-    const Warp* first_warp = nullptr;
-    const Path* first = nullptr;
-    for (const Warp& warp : block.warps) {
-      for (const Path& path : warp.waiting) {
-        if (!isa::is_aligned_barrier(*path.next)) continue;
-        if (first == nullptr) {
-          first_warp = &warp;
-          first = &path;
-        } else if (!is_same_barrier(*first, path)) {
-          stop_with_error(explain_divergence(*first_warp, *first, warp, path));
-        }
-      }
-    }
-    const Launch& launch = block.grid.launch;
-    const bool some_have_ended = block.live_threads != launch.block.count();
-    if (first != nullptr && first->next->line && some_have_ended &&
-        !may_return_early(*launch.kernel)) {
-      stop_with_error(explain_skipping(*first_warp, *first));
-    }
-  }
-};
 
 }  // namespace
 
+void BarrierChecker::on_barrier(Block& block, unsigned number) {
+  if (number != 0 || block.barriers[number].expected != 0) return;  // named barriers may differ
+  const Warp* first_warp = nullptr;
+  const Path* first = nullptr;
+  for (const Warp& warp : block.warps) {
+    for (const Path& path : warp.waiting) {
+      if (!path.next->is_aligned) continue;
+      if (first == nullptr) {
+        first_warp = &warp;
+        first = &path;
+      } else if (!is_same_barrier(*first, path) &&
+                 block.journal->is_first(Problem::divergent_barrier, *path.next)) {
+        block.journal->diagnostics.push_back(explain_divergence(*first_warp, *first, warp, path));
+      }
+    }
+  }
+}
+
 const char* warp_operation_name(const Instruction& instruction) {
-  constexpr std::array names{"__syncwarp", "shuffle", "vote", "match"};
-  return names.at(instruction.flags);
+  using enum Opcode;
+  const Opcode opcode = instruction.opcode;
+  return opcode == bar     ? "__syncwarp"
+         : opcode == shfl  ? "shuffle"
+         : opcode == vote  ? "vote"
+         : opcode == match ? "match"
+                           : "reduction";
 }
 
 Diagnostic explain_stuck_block(const Block& block) {
-  Diagnostic diagnostic{.fix = barrier_fix};
+  Diagnostic diagnostic{.problem = Problem::deadlock, .fix = barrier_fix};
   for (const Warp& warp : block.warps) {
     for (const Path& path : warp.waiting) {
-      const std::optional<unsigned> number = isa::barrier_of(path);
+      const std::optional<unsigned> number = path.barrier();
       if (!number) return explain_mask(warp, path);
       if (!diagnostic.message.empty()) continue;
       const Block::Barrier& barrier = block.barriers.at(*number);
       diagnostic.line = line_of(warp, path);
-      diagnostic.message = concat("deadlock at a barrier: not all threads reach it. ",
-                                  describe_thread(warp, first_lane(path.lanes)), " waits for ",
-                                  barrier.expected != 0 ? barrier.expected : block.live_threads,
-                                  " threads, and only ", barrier.arrived, " can come");
+      diagnostic.thread = position_of(warp, first_lane(path.lanes));
+      diagnostic.message = fmt::format(
+          "deadlock at a barrier: not all threads reach it. {} waits for {} threads, and only {} "
+          "can come",
+          describe_thread(warp, first_lane(path.lanes)),
+          barrier.expected != 0 ? barrier.expected : block.live_threads, barrier.arrived);
     }
   }
   return diagnostic;
 }
-
-Observer* make_barrier_checker() { return new BarrierChecker; }
 
 }  // namespace emulator

@@ -6,7 +6,14 @@
 
 namespace emulator {
 
-// "shuffle", "vote", "match" or "__syncwarp".
+// The hardware lets threads at different __syncthreads() release each other. CUDA does not allow
+// it.
+class BarrierChecker : public Observer {
+ public:
+  void on_barrier(Block& block, unsigned number) override;
+};
+
+// "shuffle", "vote", "match", "reduction" or "__syncwarp".
 const char* warp_operation_name(const Instruction& instruction);
 
 constexpr const char* mask_fix =

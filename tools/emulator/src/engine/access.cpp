@@ -1,196 +1,210 @@
+// Moves the bytes of an access: straight to and from memory, or through the journal's buffer.
 #include "engine/access.hpp"
 
 #include <algorithm>
 
-#include "engine/addresses.hpp"
-#include "engine/locate.hpp"
-
 namespace emulator {
 namespace {
 
-using std::uint64_t;
+template <unsigned bytes>
+using Value = std::conditional_t<
+    bytes == 1, std::uint8_t,
+    std::conditional_t<
+        bytes == 2, std::uint16_t,
+        std::conditional_t<bytes == 4, std::uint32_t,
+                           std::conditional_t<bytes == 8, std::uint64_t, __uint128_t>>>>;
 
-// One lane's access.
-struct Request {
-  Warp& warp;
-  const Instruction& instruction;
-  AccessKind kind;
-  unsigned lane;
-  Space space;
-  uint64_t address;
-  unsigned bytes;
-
-  [[noreturn]] void fail(BadAccess::Cause cause, const Region* region) const {
-    fail_access({warp, instruction, kind, lane, cause, space, address, bytes, region});
-  }
-};
-
-Region* global_region(const Request& request) {
-  Region*& last = request.instruction.last_region;
-  if (last == nullptr || !last->holds(request.address, 1)) last = find_allocation(request.address);
-  return last != nullptr ? last : nearest_allocation(request.address);
+// Calls use(Value<bytes>{}).
+template <class Use>
+[[gnu::always_inline]] inline void with_value_of(unsigned bytes, Use use) {
+  if (bytes == 4) return use(Value<4>{});
+  if (bytes == 16) return use(Value<16>{});
+  if (bytes == 8) return use(Value<8>{});
+  return bytes == 2 ? use(Value<2>{}) : use(Value<1>{});
 }
 
-// Also turns a generic address into one in the region's own space.
-[[gnu::always_inline]] inline Region& find_region(Request& request) {
-  Grid& grid = request.warp.block.grid;
-  if (const Space window = space_of(request.address); window != Space::global) {
-    const uint64_t offset = request.address - window_of(window, grid.serial);
-    const bool is_generic = request.space == Space::generic;
-    request.space = window;
-    // A kernel takes a pointer that it is passed to be global, and may not use a generic access.
-    if (!is_generic || offset > UINT32_MAX) request.fail(BadAccess::Cause::other_grid, nullptr);
-    request.address = offset;
-  }
-  if (request.space == Space::generic) request.space = Space::global;
-  if (request.space == Space::param && request.address >= first_local_address) {
-    request.space = Space::local;
-  }
-
-  Region* region = nullptr;
-  switch (request.space) {
-    case Space::shared:
-      region = request.warp.block.shared_region(request.address);
-      break;
-    case Space::local:
-      region = request.warp.frame->local_region(request.address);
-      break;
-    case Space::param:
-      region = &grid.parameters;
-      break;
-    default:
-      region = global_region(request);
-  }
-  if (region == nullptr || !region->holds(request.address, request.bytes)) [[unlikely]] {
-    request.fail(BadAccess::Cause::out_of_bounds, region);
-  }
-  if ((request.address & (request.bytes - 1)) != 0) [[unlikely]] {
-    request.fail(BadAccess::Cause::misaligned, region);
-  }
-  if (request.kind != AccessKind::load) {
-    if (region->space == Space::constant || region->space == Space::param) {
-      request.fail(BadAccess::Cause::read_only, region);
-    }
-    if (request.kind == AccessKind::store && region->space == Space::global) ++grid.changes;
-  }
-  return *region;
+template <class T>
+T read_at(const void* place) {
+  T value;
+  std::memcpy(&value, place, sizeof value);
+  return value;
 }
 
-// The loops here have no branches, so that the compiler makes vector instructions of them.
-template <class Address>
-void locate_lanes(Warp& warp, const Instruction& instruction, AccessKind kind, unsigned bytes,
-                  Mask lanes, const Address* base, uint64_t offset, Location& location) {
-  using Signed = std::make_signed_t<Address>;
-  const unsigned leader = first_lane(lanes);
-  const Address leaders_address = base[leader] + static_cast<Address>(offset);
-  Request request{warp, instruction, kind, leader, instruction.space, leaders_address, bytes};
-  Region& region = find_region(request);
-
-  const Address leaders_index = request.address - region.address;
-  const Address to_index = leaders_index - base[leader];
-  const Address last_index = region.size - bytes;
-  const Address misalignment = bytes - 1;
-  // Negative unless the lane is inside the region, and aligned as the leader is.
-  const auto badness = [&](Address index) {
-    return static_cast<Signed>(index | (last_index - index) |
-                               -((index ^ leaders_index) & misalignment));
+// Eight lanes mostly read one value, or eight in a row.
+template <class T>
+[[gnu::always_inline]] inline void gather(const Access& access, std::byte* __restrict values) {
+  const std::byte* data = access.region->data + access.start;
+  if (access.is_contiguous()) {
+    std::memcpy(values, data, warp_size * sizeof(T));
+    return;
+  }
+  const auto copy = [&](unsigned lane) {
+    std::memcpy(values + lane * sizeof(T), data + access.offset[lane], sizeof(T));
   };
-
-  Lanes<Address> index;
-  for (unsigned lane = 0; lane < warp_size; ++lane) index[lane] = base[lane] + to_index;
-  Signed any_bad = 0;
-  Address steps_differ = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    any_bad |= badness(index[lane]);
-    steps_differ |= (index[lane] - lane * bytes) ^ leaders_index;
+  if (access.lanes != all_lanes) {
+    for (const unsigned lane : EachLane{access.lanes}) copy(lane);
+    return;
   }
-  if (any_bad < 0) lanes &= lanes_where([&](unsigned lane) { return badness(index[lane]) >= 0; });
-  if (lanes != all_lanes) {
-    Lanes<Address> repeated;
-    repeated.fill(leaders_index);
-    copy_lanes(index.data(), repeated.data(), ~lanes);
-  }
-
-  std::ranges::copy(index, location.index.begin());
-  if (region.lane_stride != 0) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      location.index[lane] += (has_lane(lanes, lane) ? lane : leader) * region.lane_stride;
+  constexpr unsigned group = 8;
+  constexpr Mask but_first = 0xfe;
+#pragma GCC unroll 4
+  for (unsigned first = 0; first < warp_size; first += group) {
+    if ((access.follows >> first & but_first) == but_first) {
+      std::memcpy(values + first * sizeof(T), data + access.offset[first], group * sizeof(T));
+    } else if ((access.repeats >> first & but_first) == but_first) {
+      std::array<T, group> same;
+      same.fill(read_at<T>(data + access.offset[first]));
+      std::memcpy(values + first * sizeof(T), same.data(), sizeof same);
+    } else {
+#pragma GCC unroll 8
+      for (unsigned lane = first; lane < first + group; ++lane) copy(lane);
     }
   }
-  location.region = &region;
-  location.lanes = lanes;
-  location.contiguous = lanes == all_lanes && steps_differ == 0 && region.lane_stride == 0;
 }
 
-// Splits an access into aligned pieces, and calls move(data, offset, bytes) for each.
+// Calls visit(line_number, bytes_in_line, first_lane) for each part of a run that is in one line.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_part_of_line(const Access& access, Visit visit) {
+  for_each_run_of_lanes(access.lanes, access.follows, [&](unsigned lane, unsigned count) {
+    const Range addresses{access.region->address + access.index(lane),
+                          std::uint64_t{count} * access.bytes};
+    for_each_piece<StoreBuffer::line_bytes>(addresses, [&](std::uint64_t number, Range part) {
+      visit(number, part, lane);
+      lane += part.count >> std::countr_zero(access.bytes);
+    });
+  });
+}
+
+// A block sees its own stores.
+[[gnu::noinline]] void overlay_stores(const Access& access, const StoreBuffer& stores,
+                                      std::byte* values) {
+  std::uint64_t last_number = 0;
+  const StoreBuffer::Line* line = nullptr;
+  for_each_part_of_line(access, [&](std::uint64_t number, Range part, unsigned lane) {
+    if (std::exchange(last_number, number) != number) line = stores.find(number);
+    if (line != nullptr)
+      std::memcpy(values + lane * access.bytes, line->data + part.first, part.count);
+  });
+}
+
+// Returns which of the values changed what was there.
+template <class T>
+[[gnu::always_inline]] inline Mask put(std::byte* __restrict place,
+                                       const std::byte* __restrict values, unsigned count) {
+  const auto differs = [&](unsigned i) {
+    return read_at<T>(place + i * sizeof(T)) != read_at<T>(values + i * sizeof(T));
+  };
+  if (count == warp_size) {
+    const Mask changed = lanes_where(differs);
+    std::memcpy(place, values, warp_size * sizeof(T));
+    return changed;
+  }
+  Mask changed = 0;
+  for (unsigned i = 0; i < count; ++i) {
+    changed |= static_cast<Mask>(differs(i)) << i;
+    std::memcpy(place + i * sizeof(T), values + i * sizeof(T), sizeof(T));
+  }
+  return changed;
+}
+
+template <class T>
+void store_to_buffer(Access& access, StoreBuffer& stores, const std::byte* values) {
+  for_each_part_of_line(access, [&](std::uint64_t number, Range part, unsigned lane) {
+    const bool is_whole = part.count == StoreBuffer::line_bytes;
+    StoreBuffer::Line& line = stores.open(*access.region, number, is_whole);
+    const unsigned count = part.count / sizeof(T);
+    const Mask lanes = all_lanes >> (warp_size - count) << lane;
+    if (!any_bit_is_set(line.written.data(), part)) {
+      access.first_stores |= lanes;
+      access.changed |= lanes;
+      if (is_whole) {
+        std::memcpy(line.data, values + lane * sizeof(T), StoreBuffer::line_bytes);
+      } else {
+        put<T>(line.data + part.first, values + lane * sizeof(T), count);
+      }
+    } else {
+      access.changed |= put<T>(line.data + part.first, values + lane * sizeof(T), count) << lane;
+      for (unsigned i = 0; i < count && !all_bits_are_set(line.written.data(), part); ++i) {
+        const Range own{part.first + i * sizeof(T), sizeof(T)};
+        if (!any_bit_is_set(line.written.data(), own)) access.first_stores |= lane_bit(lane + i);
+      }
+    }
+    set_bits(line.written.data(), part);
+  });
+}
+
+// Splits one lane's access into aligned pieces, and calls move(access, addresses, done) for each.
 template <class Move>
-void access_pieces(Request whole, std::size_t bytes, Move move) {
-  for (std::size_t done = 0; done < bytes;) {
-    Request piece = whole;
-    piece.address += done;
-    piece.bytes = std::min<uint64_t>(std::bit_floor(bytes - done),
-                                     uint64_t{1} << std::countr_zero(piece.address | 16));
-    Region& region = find_region(piece);
-    Lanes<uint64_t> index;
-    index.fill(region.index_of(piece.address, piece.lane));
-    const Mask lanes = lane_bit(piece.lane);
-    const bool changed = move(region.data + index[0], done, piece.bytes);
-    notify(&Observer::on_access, Access{piece.warp, piece.instruction, piece.kind, region, lanes,
-                                        piece.bytes, index.data(), false, changed ? lanes : 0});
-    done += piece.bytes;
+void for_each_aligned_piece(Warp& warp, const Instruction& instruction, AccessKind kind,
+                            Space space, Range whole, Move move) {
+  for (std::uint64_t done = 0; done < whole.count;) {
+    Lanes<std::uint64_t> addresses;
+    addresses.fill(whole.first + done);
+    const unsigned bytes = std::min(std::bit_floor(whole.count - done),
+                                    std::uint64_t{1} << std::countr_zero(addresses[0] | 16));
+    Access access(warp, instruction, kind, bytes);
+    move(access, Addresses(addresses, space), done);
+    done += bytes;
   }
 }
 
 }  // namespace
 
-void fail_access(const BadAccess& access) {
-  notify_fault(&Observer::on_bad_access, access);
-  const bool misaligned = access.cause == BadAccess::Cause::misaligned;
-  throw GridFailure{misaligned ? Fault::misaligned_address : Fault::illegal_address};
+void load_bytes(const Access& access, void* values) {
+  auto* to = static_cast<std::byte*>(values);
+  with_value_of(access.bytes, [&]<class T>(T) { gather<T>(access, to); });
+  if (access.region->space != Space::global) return;
+  const StoreBuffer& stores = access.warp.block.journal->stores;
+  if (stores.holds_part_of(*access.region)) overlay_stores(access, stores, to);
 }
 
-void locate(Warp& warp, const Instruction& instruction, AccessKind kind, unsigned bytes, Mask lanes,
-            Location& location) {
-  if (instruction.in[0].width == 4) {
-    locate_lanes(warp, instruction, kind, bytes, lanes, warp.read<std::uint32_t>(instruction.in[0]),
-                 instruction.immediate, location);
-  } else {
-    locate_lanes(warp, instruction, kind, bytes, lanes, warp.read<uint64_t>(instruction.in[0]),
-                 instruction.immediate, location);
-  }
+void store_bytes(Access& access, const void* values) {
+  const auto* from = static_cast<const std::byte*>(values);
+  Region& region = *access.region;
+  Journal& journal = *access.warp.block.journal;
+  access.changed = access.first_stores = 0;
+  with_value_of(access.bytes, [&]<class T>(T) {
+    if (region.space == Space::global && journal.is_buffered)
+      return store_to_buffer<T>(access, journal.stores, from);
+    ++region.version;
+    Mask changed = 0;
+    for_each_run_of_lanes(access.lanes, access.follows, [&](unsigned lane, unsigned count) {
+      changed |= put<T>(region.data + access.index(lane), from + lane * sizeof(T), count) << lane;
+    });
+    access.changed = changed;
+  });
 }
 
-void read_lanes(Warp& warp, const Instruction& instruction, Mask lanes,
-                const Lanes<uint64_t>& addresses, unsigned bytes, void* to, std::size_t stride) {
-  for (Location at; lanes != 0; lanes &= ~at.lanes) {
-    locate_lanes(warp, instruction, AccessKind::load, bytes, lanes, addresses.data(), 0, at);
-    for (const unsigned lane : EachLane{at.lanes}) {
-      std::memcpy(static_cast<std::byte*>(to) + lane * stride, at.region->data + at.index[lane],
-                  bytes);
-    }
-    notify(&Observer::on_access, Access{warp, instruction, AccessKind::load, *at.region, at.lanes,
-                                        bytes, at.index.data(), at.contiguous});
-  }
+void load_lanes(Access& access, const Addresses& addresses, Mask lanes, void* values) {
+  if (lanes != 0)
+    access_memory(access, addresses, lanes, [&](Access& at) { load_bytes(at, values); });
+}
+
+void store_lanes(Access& access, const Addresses& addresses, Mask lanes, const void* values) {
+  if (lanes != 0)
+    access_memory(access, addresses, lanes, [&](Access& at) { store_bytes(at, values); });
 }
 
 void read_memory(Warp& warp, const Instruction& instruction, unsigned lane, Space space,
-                 uint64_t address, void* to, std::size_t bytes) {
-  access_pieces({warp, instruction, AccessKind::load, lane, space, address, 0}, bytes,
-                [&](const std::byte* data, std::size_t offset, std::size_t count) {
-                  std::memcpy(static_cast<std::byte*>(to) + offset, data, count);
-                  return false;
-                });
+                 std::uint64_t address, void* to, std::size_t bytes) {
+  for_each_aligned_piece(warp, instruction, AccessKind::load, space, {address, bytes},
+                         [&](Access& access, const Addresses& addresses, std::uint64_t done) {
+                           std::array<std::byte, sizeof(Lanes<Value<16>>)> values;
+                           load_lanes(access, addresses, lane_bit(lane), values.data());
+                           std::memcpy(static_cast<std::byte*>(to) + done,
+                                       &values[lane * access.bytes], access.bytes);
+                         });
 }
 
 void write_memory(Warp& warp, const Instruction& instruction, unsigned lane, Space space,
-                  uint64_t address, const void* from, std::size_t bytes) {
-  access_pieces({warp, instruction, AccessKind::store, lane, space, address, 0}, bytes,
-                [&](std::byte* data, std::size_t offset, std::size_t count) {
-                  const std::byte* source = static_cast<const std::byte*>(from) + offset;
-                  const bool changed = std::memcmp(data, source, count) != 0;
-                  std::memcpy(data, source, count);
-                  return changed;
-                });
+                  std::uint64_t address, const void* from, std::size_t bytes) {
+  for_each_aligned_piece(warp, instruction, AccessKind::store, space, {address, bytes},
+                         [&](Access& access, const Addresses& addresses, std::uint64_t done) {
+                           std::array<std::byte, sizeof(Lanes<Value<16>>)> values;
+                           std::memcpy(&values[lane * access.bytes],
+                                       static_cast<const std::byte*>(from) + done, access.bytes);
+                           store_lanes(access, addresses, lane_bit(lane), values.data());
+                         });
 }
 
 }  // namespace emulator

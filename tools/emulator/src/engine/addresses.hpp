@@ -6,6 +6,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <string>
 
 #include "ptx/syntax.hpp"
@@ -35,7 +37,7 @@ constexpr std::uint64_t gap_between_locals = 16 << 10;
 // Each __shared__ variable has a slot of addresses to itself, so that an access beyond its end does
 // not land in another variable. All `extern __shared__` arrays are the same memory.
 struct SharedVariable {
-  static constexpr unsigned slot_bits = 18;
+  static constexpr unsigned slot_bits = 19;
   static constexpr std::uint32_t dynamic_slot = 1;
 
   std::string name;
@@ -45,7 +47,15 @@ struct SharedVariable {
   [[nodiscard]] std::uint32_t address() const { return (slot << slot_bits) + (64 << 10); }
 };
 
-const SharedVariable& shared_variable_for(const ptx::Variable& declaration);
-const SharedVariable* shared_variable_in_slot(std::uint32_t slot);  // null if there is none
+class SharedVariables {
+ public:
+  const SharedVariable& declared_by(const ptx::Variable& declaration);
+  [[nodiscard]] const SharedVariable* in_slot(std::uint32_t slot) const;  // null if there is none
+
+ private:
+  std::deque<SharedVariable> all_{{"", 0, SharedVariable::dynamic_slot}};
+  // A declaration is known by where its name stands in the program's PTX.
+  std::map<const char*, const SharedVariable*> known_;
+};
 
 }  // namespace emulator

@@ -34,12 +34,6 @@ struct BuiltinCall {
   }
 };
 
-using Builtin = void (*)(const BuiltinCall& call);
-
-// Must come before any kernel that calls `name` is decoded.
-void add_builtin(std::string_view name, Builtin builtin);
-Builtin find_builtin(std::string_view name);
-
 // Executes a call instruction whose callee is built in.
 void call_builtin(Warp& warp, const Instruction& instruction, Mask lanes);
 

@@ -1,9 +1,11 @@
 #include "engine/decoder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/function_builder.hpp"
 #include "engine/special_registers.hpp"
+#include "engine/warp.hpp"
 
 namespace emulator {
 namespace {
@@ -30,11 +32,11 @@ Instruction synthetic_move(const Operand& to, const Operand& from, bool is_signe
                               : resize<uint64_t, uint32_t>;
   }
   return {.execute = execute,
-          .synthetic = true,
           .out = {to},
           .in = {from},
           .immediate = offset,
-          .opcode = "mov"};
+          .synthetic = true,
+          .opcode = Opcode::mov};
 }
 
 }  // namespace
@@ -51,6 +53,20 @@ Decoder::Decoder(FunctionBuilder& function, const ptx::Statement& statement)
       modifiers_.push_back(part);
     }
   }
+  instruction.opcode = ptx::opcode_named(name_);
+  instruction.saturates = has("sat");
+  instruction.is_wide = has("wide");
+  bool is_first = true;
+  for (const std::string_view modifier : modifiers_) {
+    const std::optional<Type> type = ptx::type_named(modifier);
+    if (!type) continue;
+    if (std::exchange(is_first, false)) instruction.type = *type;
+    instruction.source_type = *type;
+  }
+}
+
+bool Decoder::has(std::string_view modifier) const {
+  return std::ranges::count(modifiers_, modifier) != 0;
 }
 
 bool Decoder::take(std::string_view modifier) { return take_one_of({modifier}).has_value(); }
@@ -103,7 +119,8 @@ void Decoder::input(const ptx::Operand& operand, Type type) {
   Operand source = named_input(operand, type);
   if (source.constant != nullptr) {
     const std::uint64_t address = *reinterpret_cast<const std::uint64_t*>(source.constant);
-    source = function_.constant(address + operand.value, width);
+    source.constant = function_.constant(address + operand.value, width).constant;
+    source.width = width;
   } else if (source.width != width || operand.value != 0) {
     before.push_back(synthetic_move(function_.new_register(width), source, false, operand.value));
     source = before.back().out[0];
@@ -139,8 +156,8 @@ void Decoder::address(std::size_t index) {
   if (instruction.in.back().width == 0) throw UnsupportedForm{};
   // A variable's name says which space it is in, even if the instruction does not.
   const bool is_symbol = is_named && !function_.find_register(base.name);
-  if (is_symbol && instruction.space != Space::param) {
-    instruction.space = function_.symbol(base.name).space;
+  if (is_symbol && instruction.memory.space != Space::param) {
+    instruction.memory.space = function_.symbol(base.name).space;
   }
 }
 

@@ -25,6 +25,9 @@ class Decoder {
   // "add" for add.rn.f32.
   [[nodiscard]] std::string_view name() const { return name_; }
 
+  [[nodiscard]] Opcode opcode() const { return instruction.opcode; }
+  [[nodiscard]] bool has(std::string_view modifier) const;
+
   // Each of these removes the first such modifier, wherever it stands. Modifiers have no dot.
   bool take(std::string_view modifier);
   std::optional<unsigned> take_one_of(std::initializer_list<std::string_view> modifiers);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "engine/builtins.hpp"
-#include "engine/memory.hpp"
+#include "engine/grid.hpp"
 
 namespace emulator {
+
+void add_device_library(Program& program);
 
 void device_printf(const BuiltinCall& call);
 void device_assert_failed(const BuiltinCall& call);
@@ -12,6 +14,6 @@ void device_malloc(const BuiltinCall& call);
 void device_free(const BuiltinCall& call);
 
 // Null if the heap has no room.
-Allocation* allocate_from_heap(std::uint64_t bytes, const Origin& origin);
+Allocation* allocate_from_heap(Machine& machine, std::uint64_t bytes, const Origin& origin);
 
 }  // namespace emulator

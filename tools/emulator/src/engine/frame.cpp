@@ -2,9 +2,8 @@
 #include <memory>
 
 #include "engine/addresses.hpp"
-#include "engine/code.hpp"
 #include "engine/local_depot.hpp"
-#include "engine/memory.hpp"
+#include "engine/program.hpp"
 #include "engine/warp.hpp"
 
 namespace emulator {
@@ -22,13 +21,16 @@ Frame::Frame(const Code& code, Frame* caller, const Instruction* call)
       caller(caller),
       call(call),
       depth(caller != nullptr ? caller->depth + 1 : 0),
+      stack_bytes((caller != nullptr ? caller->stack_bytes : 0) +
+                  code.function->syntax.resources.stack_bytes),
       first_local_address(caller != nullptr ? end_of_locals(*caller)
                                             : emulator::first_local_address) {
   constexpr std::size_t cache_line = 64;
   std::size_t bytes = code.register_bytes;
   for (const LocalVariable& local : code.locals) bytes += padded(local.bytes) * warp_size;
-  storage.assign(bytes + cache_line, std::byte{unset_byte});
-  registers = storage.data() + -reinterpret_cast<std::uintptr_t>(storage.data()) % cache_line;
+  storage = std::make_unique_for_overwrite<std::byte[]>(bytes + cache_line);
+  registers = storage.get() + -reinterpret_cast<std::uintptr_t>(storage.get()) % cache_line;
+  std::fill_n(registers, bytes, std::byte{unset_byte});
 
   const auto set = [&](const Operand& address, std::uint64_t value) {
     std::fill_n(reinterpret_cast<std::uint64_t*>(registers + address.offset), warp_size, value);

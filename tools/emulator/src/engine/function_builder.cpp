@@ -3,40 +3,36 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/addresses.hpp"
 #include "engine/decoder.hpp"
+#include "engine/describe.hpp"
 #include "engine/local_depot.hpp"
-#include "isa/isa.hpp"
 #include "ptx/parser.hpp"
-#include "report/describe.hpp"
 #include "support/text.hpp"
 
 namespace emulator {
 namespace {
 
-std::vector<const Instruction*>& instructions_by_id() {
-  static auto* const all = new std::vector<const Instruction*>{nullptr};
-  return *all;
-}
-
 // A kernel may hold an instruction that the emulator lacks, as long as no thread reaches it.
 void refuse(Warp& warp, const Instruction& instruction, Mask /*lanes*/) {
-  stop_as_unsupported(concat("the PTX instruction ", instruction.opcode),
-                      user_line(warp, instruction));
+  throw Unsupported{fmt::format("the PTX instruction {}", instruction.text),
+                    user_line(warp, instruction)};
 }
 
-Execute decode_any(Decoder& decoder) {
-  for (const auto family : {isa::decode_move, isa::decode_memory, isa::decode_atomic,
-                            isa::decode_control, isa::decode_barrier, isa::decode_warp,
-                            isa::decode_arithmetic, isa::decode_texture, isa::decode_matrix}) {
-    if (const Execute execute = family(decoder)) return execute;
-  }
-  return nullptr;
+// What another block may see before this one ends, or what may see another's work, runs in order.
+// The exception is an atomic whose result nothing reads, which can be kept for later.
+Ordering ordering_of(const Code& code, const Instruction& instruction) {
+  const MemoryEffect& memory = instruction.memory;
+  if (!memory.may_be_global() || !memory.is_strong()) return instruction.ordering;
+  const auto is_read = [&](const Operand& out) {
+    return !code.registers[out.number].readers.empty();
+  };
+  const bool can_wait = instruction.reduce != nullptr && memory.order == Order::relaxed &&
+                        memory.scope != Scope::system &&
+                        std::ranges::none_of(instruction.out, is_read);
+  return can_wait ? Ordering::unless_deferred : Ordering::in_order;
 }
 
 }  // namespace
-
-const Instruction& instruction_with_id(std::uint32_t id) { return *instructions_by_id().at(id); }
 
 std::uint64_t immediate_bits(const ptx::Operand& number, Type type) {
   using Kind = ptx::Operand::Kind;
@@ -68,7 +64,7 @@ FunctionBuilder::FunctionBuilder(const Function& function)
   for (Operand& address : code_->argument_addresses) address = new_register(8);
 }
 
-std::shared_ptr<const Code> FunctionBuilder::build() {
+std::unique_ptr<const Code> FunctionBuilder::build() {
   body_.statements.push_back({.opcode = "ret"});  // for a body that ends with none
   std::vector<std::uint64_t> first_instruction;
   for (const ptx::Statement& statement : body_.statements) {
@@ -86,20 +82,27 @@ std::shared_ptr<const Code> FunctionBuilder::build() {
     for (std::uint64_t& target : table) target = first_instruction[target];
   }
 
+  const bool is_for_debugger = function_.module->target.is_for_debugger;
   order_for_reconvergence(*code_);
-  allocate_registers(*code_);
+  find_register_uses(*code_);
+  if (!is_for_debugger) program().instruction_set.combine(*code_);
+  trace_pointers(*code_);
+  if (function_.syntax.is_kernel && !is_for_debugger) find_prologue(*code_);
+  allocate_registers(*code_, !is_for_debugger);
   for (Instruction& instruction : code_->instructions) {
-    instruction.id = instructions_by_id().size();
-    instructions_by_id().push_back(&instruction);
+    instruction.ordering = ordering_of(*code_, instruction);
+    instruction.is_simple = instruction.flow == Flow::next && !instruction.guarded &&
+                            instruction.ordering == Ordering::free;
   }
-  return code_;
+  program().give_ids(*code_);
+  return std::move(code_);
 }
 
 void FunctionBuilder::decode(const ptx::Statement& statement) {
   scope_ = statement.scope;
   Decoder decoder(*this, statement);
   try {
-    decoder.instruction.execute = decode_any(decoder);
+    decoder.instruction.execute = program().instruction_set.decode(decoder);
     if (decoder.instruction.execute == nullptr || !decoder.finished()) throw UnsupportedForm{};
   } catch (const UnsupportedForm&) {
     return append({.execute = refuse}, statement);
@@ -110,7 +113,7 @@ void FunctionBuilder::decode(const ptx::Statement& statement) {
 }
 
 void FunctionBuilder::append(Instruction instruction, const ptx::Statement& statement) {
-  if (instruction.opcode.empty()) instruction.opcode = statement.opcode;
+  if (!instruction.synthetic) instruction.text = statement.opcode;
   if (statement.guard) {
     const std::optional<Operand> guard = find_register(statement.guard->name);
     if (!guard || guard->width != 0) throw ptx::SyntaxError("a guard that is not a predicate");
@@ -121,7 +124,8 @@ void FunctionBuilder::append(Instruction instruction, const ptx::Statement& stat
   for (int at = statement.location; at >= 0 && !instruction.line;) {
     const SourceLine line = function_.module->source_line(body_.locations[at]);
     if (!instruction.innermost) instruction.innermost = line;
-    if (line && line.file->is_users) instruction.line = line;
+    if (line && line.file->is_users()) instruction.line = line;
+    instruction.is_from_library |= line && line.file->owner == SourceFile::Owner::library;
     at = body_.locations[at].inlined_at;
   }
   code_->instructions.push_back(std::move(instruction));
@@ -146,12 +150,15 @@ std::optional<Operand> FunctionBuilder::find_register(std::string_view name) {
   if (declaration == nullptr || declaration->space != Space::reg) return std::nullopt;
   if (declaration->bytes != ptx::size_of(declaration->type)) throw UnsupportedForm{};  // a vector
   const auto [place, is_new] = registers_.try_emplace({declaration->scope, name});
-  if (is_new) place->second = new_register(width_of(declaration->type));
+  if (is_new) place->second = new_register(width_of(declaration->type), name);
   return place->second;
 }
 
-Operand FunctionBuilder::new_register(std::uint8_t width) {
-  return {.number = code_->register_count++, .width = width};
+Operand FunctionBuilder::new_register(std::uint8_t width, std::string_view name) {
+  const Operand operand{.number = static_cast<std::uint32_t>(code_->registers.size()),
+                        .width = width};
+  code_->registers.push_back({name, operand});
+  return operand;
 }
 
 Operand FunctionBuilder::constant(std::uint64_t bits, std::uint8_t width) {
@@ -187,10 +194,18 @@ std::optional<FunctionBuilder::Symbol> FunctionBuilder::parameter(std::string_vi
   return std::nullopt;
 }
 
+Operand FunctionBuilder::address_of(const Pointer& variable) {
+  Operand address = constant(variable.value, 8);
+  address.pointer = code_->add_pointer(variable);
+  return address;
+}
+
 FunctionBuilder::Symbol FunctionBuilder::shared_symbol(const ptx::Variable& declaration) {
-  const SharedVariable& variable = shared_variable_for(declaration);
+  const SharedVariable& variable = program().shared_variables.declared_by(declaration);
   code_->shared_variables.insert(&variable);
-  return {constant(variable.address(), 8), Space::shared};
+  const auto kind =
+      declaration.bytes == 0 ? Pointer::Kind::dynamic_shared : Pointer::Kind::shared_variable;
+  return {address_of({kind, variable.address(), declaration.name}), Space::shared};
 }
 
 FunctionBuilder::Symbol FunctionBuilder::symbol(std::string_view name) {
@@ -203,11 +218,13 @@ FunctionBuilder::Symbol FunctionBuilder::symbol(std::string_view name) {
   if (const auto found = parameter(name)) return *found;
   Module& module = *function_.module;
   if (const ptx::Variable* shared = module.shared_variable(name)) return shared_symbol(*shared);
-  if (const Allocation* data = module.variable(name))
-    return {constant(data->address, 8), data->space};
-  if (const Function* code = module.function(name))
-    return {constant(code->address, 8), Space::global};
-  throw UnsupportedForm{};
+  if (const Allocation* data = module.variable(name)) {
+    return {address_of({Pointer::Kind::global_variable, data->address, name}), data->space};
+  }
+  const Function* callable = module.function(name);
+  if (callable == nullptr) throw UnsupportedForm{};
+  program().note_address_taken(*callable);
+  return {constant(callable->address, 8), Space::global};
 }
 
 const ptx::Label& FunctionBuilder::label(std::string_view name) {

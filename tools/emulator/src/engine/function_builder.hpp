@@ -24,10 +24,10 @@ inline std::uint8_t width_of(Type type) {
 class FunctionBuilder {
  public:
   explicit FunctionBuilder(const Function& function);
-  std::shared_ptr<const Code> build();
+  std::unique_ptr<const Code> build();
 
   std::optional<Operand> find_register(std::string_view name);
-  Operand new_register(std::uint8_t width);
+  Operand new_register(std::uint8_t width, std::string_view name = {});
   Operand constant(std::uint64_t bits, std::uint8_t width);
 
   struct Symbol {
@@ -39,6 +39,7 @@ class FunctionBuilder {
   const ptx::Label& label(std::string_view name);
 
   [[nodiscard]] const Function& function() const { return function_; }
+  [[nodiscard]] Program& program() const { return function_.module->program; }
   [[nodiscard]] Code& code() const { return *code_; }
 
  private:
@@ -48,13 +49,14 @@ class FunctionBuilder {
   const Value* find_in_scope(const std::map<ScopedName, const Value*>& names,
                              std::string_view name);
   std::optional<Symbol> parameter(std::string_view name);
+  Operand address_of(const Pointer& variable);
   Symbol shared_symbol(const ptx::Variable& declaration);
   void decode(const ptx::Statement& statement);
   void append(Instruction instruction, const ptx::Statement& statement);
 
   const Function& function_;
   ptx::Body body_;
-  std::shared_ptr<Code> code_ = std::make_shared<Code>();
+  std::unique_ptr<Code> code_ = std::make_unique<Code>();
   std::uint32_t scope_ = 0;
   std::map<ScopedName, const ptx::Variable*> variables_;
   std::map<ScopedName, const ptx::Label*> labels_;

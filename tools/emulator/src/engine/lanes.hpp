@@ -7,6 +7,10 @@
 #include <cstring>
 #include <type_traits>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 namespace emulator {
 
 constexpr unsigned warp_size = 32;
@@ -38,14 +42,31 @@ inline constexpr Lanes<Mask> lane_bits = [] {
   return bits;
 }();
 
+// The lanes whose values are negative.
+inline Mask sign_bits(const Lanes<std::int32_t>& values) {
+  Mask signs = 0;
+#ifdef __AVX512DQ__
+  for (unsigned lane = 0; lane < warp_size; lane += 16) {
+    signs |= Mask{_mm512_movepi32_mask(_mm512_loadu_si512(&values[lane]))} << lane;
+  }
+#elif defined(__AVX2__)
+  for (unsigned lane = 0; lane < warp_size; lane += 8) {
+    const __m256 part = _mm256_loadu_ps(reinterpret_cast<const float*>(&values[lane]));
+    signs |= static_cast<Mask>(_mm256_movemask_ps(part)) << lane;
+  }
+#else
+  for (unsigned lane = 0; lane < warp_size; ++lane) signs |= lane_bits[lane] & values[lane] >> 31;
+#endif
+  return signs;
+}
+
 // The lanes for which test(lane) holds.
 template <class Test>
-Mask lanes_where(Test test) {
-  Mask found = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    found |= lane_bits[lane] & -static_cast<Mask>(test(lane));
-  }
-  return found;
+[[gnu::always_inline]] inline Mask lanes_where(Test test) {
+  Lanes<std::int32_t> holds;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    holds[lane] = -static_cast<std::int32_t>(test(lane));
+  return sign_bits(holds);
 }
 
 // Copies the elements of `lanes`, and leaves the others as they are. T has 4 or 8 bytes.

@@ -6,187 +6,215 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "engine/observer.hpp"
 
 namespace emulator {
 namespace {
 
-constexpr std::uint64_t round_up(std::uint64_t bytes, std::uint64_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
+// Neither Linux nor the host's sanitizers put anything between here and 0x5500'0000'0000.
+constexpr std::uint64_t first_device_address = 0x2000'0000'0000;
+constexpr std::uint64_t margin = HostArena::margin;
+constexpr std::size_t freed_allocations_kept = 4096;
 
-// The unused addresses on each side of an allocation. It is a whole number of pages on any host.
-constexpr std::uint64_t margin = 64 << 10;
+// A smaller allocation gets its first value at once.
+constexpr std::uint64_t lazy_on_device = 1 << 20;
 
-std::uint64_t bytes_in_use = 0;
-std::uint64_t heap_bytes = 0;
-
-std::map<std::uint64_t, Allocation*>& allocations() {
-  static auto* const all = new std::map<std::uint64_t, Allocation*>;  // outlives static destructors
-  return *all;
-}
-
-bool is_on_device(MemoryKind kind) {
+bool counts_against_device(MemoryKind kind) {
   return kind != MemoryKind::pinned && kind != MemoryKind::registered;
 }
 
-bool place_on_device(Allocation& allocation) {
-  // Linux puts nothing between a program's low addresses and 0x5500'0000'0000.
-  static std::uint64_t next_address = 0x1000'0000'0000;
-  allocation.data =
-      static_cast<std::byte*>(std::aligned_alloc(64, round_up(allocation.size + 1, 64)));
-  if (allocation.data == nullptr) return false;
-  std::memset(allocation.data, unset_byte, allocation.size);
-  // An index that is far too large should not land in the next allocation.
-  const std::uint64_t gap = allocation.kind == MemoryKind::heap ? margin : 256 * margin;
-  allocation.address = next_address + gap;
-  next_address = allocation.address + round_up(allocation.size, margin) + gap;
-  return true;
+AllocationPointer make_allocation(MemoryKind kind, std::uint64_t bytes, const Origin& origin) {
+  auto allocation = std::make_shared<Allocation>();
+  allocation->kind = kind;
+  allocation->size = allocation->allocated_size = bytes;
+  allocation->allocated_at = origin;
+  return allocation;
 }
 
-// Addresses that are mapped twice. Allocations share them, since Linux limits a process's mappings.
-struct Arena {
-  std::byte* programs_view = nullptr;
-  std::byte* emulators_view = nullptr;
-  std::uint64_t size = 0;
-  std::uint64_t used = 0;
-};
-
-Arena make_arena(std::uint64_t size) {
-  constexpr int flags = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
-  void* first = mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, -1, 0);
-  // With an old size of 0, mremap makes a second mapping of the same pages.
-  void* second = first == MAP_FAILED ? MAP_FAILED : mremap(first, 0, size, MREMAP_MAYMOVE);
-  if (second == MAP_FAILED) return {};
-  return {static_cast<std::byte*>(first), static_cast<std::byte*>(second), size};
+void fill_lazily(Allocation& allocation, LazyFill::Fill fill) {
+  allocation.first_value =
+      std::make_unique<LazyFill>(allocation.data, allocation.size, std::move(fill));
+  allocation.lazy = allocation.first_value.get();
 }
 
-std::uint64_t span_with_margins(std::uint64_t bytes) {
-  return round_up(bytes, margin) + 2 * margin;
+std::span<std::uint64_t> words_of(std::byte* data, std::uint64_t bytes) {
+  return {reinterpret_cast<std::uint64_t*>(data), round_up(bytes, 8) / 8};
 }
 
-bool place_on_host(Allocation& allocation) {
-  static Arena arena;
-  const std::uint64_t span = span_with_margins(allocation.size);
-  if (arena.size - arena.used < span) arena = make_arena(std::max<std::uint64_t>(span, 64 << 20));
-  if (arena.size == 0) return false;
-  allocation.address = reinterpret_cast<std::uint64_t>(arena.programs_view + arena.used + margin);
-  allocation.data = arena.emulators_view + arena.used + margin;
-  // Closed margins show the host's own overruns, but each takes one of the process's mappings.
-  constexpr unsigned max_guarded = 8192;
-  if (static unsigned guarded = 0; guarded < max_guarded) {
-    ++guarded;
-    mprotect(arena.programs_view + arena.used, margin, PROT_NONE);
-    mprotect(arena.programs_view + arena.used + span - margin, margin, PROT_NONE);
+// The host has had these bytes for a while. Only the pages that it has not touched get the pattern.
+void give_pattern_late(const HostArena::Piece& piece, Range bytes) {
+  for (const Range hole : HostArena::untouched_in(piece, bytes)) {
+    for (std::uint64_t& word : words_of(piece.emulators_view + hole.first, hole.count)) {
+      std::uint64_t zero = 0;  // another of the host's threads may be writing to it just now
+      std::atomic_ref(word).compare_exchange_strong(zero, unset_pattern, std::memory_order_relaxed);
+    }
   }
-  arena.used += span;
-  std::fill_n(reinterpret_cast<std::uint64_t*>(allocation.data), round_up(allocation.size, 8) / 8,
-              unset_pattern);
-  return true;
-}
-
-Allocation& add(Allocation&& made) {
-  auto* allocation = new Allocation(std::move(made));
-  allocation->allocated_size = allocation->size;
-  if (is_on_device(allocation->kind)) bytes_in_use += allocation->size;
-  if (allocation->kind == MemoryKind::heap) heap_bytes += allocation->size;
-  allocations()[allocation->address] = allocation;
-  notify(&Observer::on_allocate, *allocation);
-  return *allocation;
-}
-
-bool place(Allocation& allocation) {
-  return allocation.host_can_reach() ? place_on_host(allocation) : place_on_device(allocation);
 }
 
 }  // namespace
 
-Allocation* allocate(MemoryKind kind, std::uint64_t bytes, const Origin& origin) {
-  if (bytes > (is_on_device(kind) ? free_device_memory() : total_device_memory())) return nullptr;
-  Allocation allocation{{.size = bytes}, kind};
-  allocation.allocated_at = origin;
-  return place(allocation) ? &add(std::move(allocation)) : nullptr;
+const std::byte* Allocation::bytes_to_read(Range bytes) {
+  if (lazy != nullptr) lazy->prepare(bytes);
+  return data + bytes.first;
 }
 
-Allocation& allocate_variable(MemoryKind kind, ptx::Space space, std::uint64_t bytes,
-                              std::string name) {
-  Allocation allocation{{.space = space, .size = bytes, .name = std::move(name)}, kind};
-  allocation.is_variable = true;
-  if (!place(allocation)) throw std::bad_alloc();
-  std::memset(allocation.data, 0, bytes);
-  return add(std::move(allocation));
+std::byte* Allocation::bytes_to_write(Range bytes) {
+  ++version;
+  if (lazy != nullptr) lazy->prepare_to_overwrite(bytes);
+  if (lazy != nullptr && lazy->is_complete()) lazy = nullptr;
+  return data + bytes.first;
 }
 
-Allocation& register_host_memory(void* pointer, std::uint64_t bytes, const Origin& origin) {
-  Allocation allocation{{.address = reinterpret_cast<std::uint64_t>(pointer),
-                         .size = bytes,
-                         .data = static_cast<std::byte*>(pointer)},
-                        MemoryKind::registered};
-  allocation.allocated_at = origin;
-  return add(std::move(allocation));
+void Allocation::fill(Range bytes, unsigned char value) {
+  if (lazy != nullptr && lazy->is_untouched() && bytes.count == size && !host_can_reach()) {
+    ++version;
+    first_byte = value;
+  } else {
+    std::memset(bytes_to_write(bytes), value, bytes.count);
+  }
 }
 
-void release(Allocation& allocation, const Origin& origin) {
+Memory::Memory(const Observers& observers, std::uint64_t cards_bytes)
+    : observers_(observers),
+      total_bytes_(std::min<std::uint64_t>(cards_bytes,
+                                           sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE))),
+      next_device_address_(first_device_address) {}
+
+bool Memory::place_on_device(Allocation& allocation) {
+  const std::uint64_t size = allocation.size;
+  if (size >= lazy_on_device) {
+    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return false;
+    allocation.data = static_cast<std::byte*>(pages);
+    fill_lazily(allocation, [&allocation](Range bytes) {
+      std::memset(allocation.data + bytes.first, allocation.first_byte, bytes.count);
+    });
+  } else {
+    allocation.data = static_cast<std::byte*>(std::aligned_alloc(64, round_up(size + 1, 64)));
+    if (allocation.data == nullptr) return false;
+    std::memset(allocation.data, unset_byte, size);
+  }
+  // An index that is far too large should not land in the next allocation.
+  const bool is_one_of_many =
+      allocation.kind == MemoryKind::heap || all_.size() >= freed_allocations_kept;
+  const std::uint64_t gap = is_one_of_many ? margin : 256 * margin;
+  allocation.address = next_device_address_ + gap;
+  next_device_address_ = allocation.address + round_up(size, margin) + gap;
+  return true;
+}
+
+bool Memory::place_on_host(Allocation& allocation) {
+  const std::optional<HostArena::Piece> piece = host_arena_.take(allocation.size);
+  if (!piece) return false;
+  allocation.address = reinterpret_cast<std::uint64_t>(piece->programs_view);
+  allocation.data = piece->emulators_view;
+  if (allocation.size >= HostArena::large_bytes && piece->file) {
+    fill_lazily(allocation, [piece = *piece](Range bytes) { give_pattern_late(piece, bytes); });
+  } else {
+    std::ranges::fill(words_of(allocation.data, allocation.size), unset_pattern);
+  }
+  return true;
+}
+
+bool Memory::place(Allocation& allocation) {
+  return allocation.host_can_reach() ? place_on_host(allocation) : place_on_device(allocation);
+}
+
+Allocation& Memory::add(const AllocationPointer& allocation) {
+  if (counts_against_device(allocation->kind)) used_bytes_ += allocation->size;
+  if (allocation->kind == MemoryKind::heap) heap_bytes_ += allocation->size;
+  all_[allocation->address] = allocation;
+  observers_.on_allocate(*allocation);
+  return *allocation;
+}
+
+Allocation* Memory::allocate(MemoryKind kind, std::uint64_t bytes, const Origin& origin) {
+  if (bytes > (counts_against_device(kind) ? free_bytes() : total_bytes())) return nullptr;
+  const AllocationPointer allocation = make_allocation(kind, bytes, origin);
+  return place(*allocation) ? &add(allocation) : nullptr;
+}
+
+Allocation& Memory::allocate_variable(MemoryKind kind, ptx::Space space, std::uint64_t bytes,
+                                      std::string name) {
+  const AllocationPointer allocation = make_allocation(kind, bytes, {});
+  allocation->space = space;
+  allocation->name = std::move(name);
+  allocation->is_variable = true;
+  if (!place(*allocation)) throw std::bad_alloc();
+  allocation->fill({0, bytes}, 0);
+  return add(allocation);
+}
+
+Allocation& Memory::register_host_memory(void* pointer, std::uint64_t bytes, const Origin& origin) {
+  const AllocationPointer allocation = make_allocation(MemoryKind::registered, bytes, origin);
+  allocation->address = reinterpret_cast<std::uint64_t>(pointer);
+  allocation->data = static_cast<std::byte*>(pointer);
+  return add(allocation);
+}
+
+void Memory::release(Allocation& allocation, const Origin& origin) {
   allocation.freed_at = origin;
-  notify(&Observer::on_release, allocation);
-  if (is_on_device(allocation.kind)) bytes_in_use -= allocation.size;
-  if (allocation.kind == MemoryKind::heap) heap_bytes -= allocation.size;
+  observers_.on_release(allocation);
+  freed_.push_back(allocation.shared_from_this());
+  if (counts_against_device(allocation.kind)) used_bytes_ -= allocation.size;
+  if (allocation.kind == MemoryKind::heap) heap_bytes_ -= allocation.size;
   if (allocation.kind == MemoryKind::registered) {
-    allocations().erase(allocation.address);  // the addresses are the program's again
+    all_.erase(allocation.address);  // the addresses are the program's again
   } else if (allocation.host_can_reach()) {
-    const std::uint64_t span = span_with_margins(allocation.size);
-    madvise(allocation.data - margin, span, MADV_REMOVE);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    mprotect(reinterpret_cast<void*>(allocation.address - margin), span, PROT_NONE);
+    HostArena::give_back({reinterpret_cast<std::byte*>(allocation.address), allocation.data},
+                         allocation.size);
+  } else if (allocation.size >= lazy_on_device) {
+    munmap(allocation.data, allocation.size);
   } else {
     std::free(allocation.data);
   }
   allocation.freed = true;
   allocation.size = 0;
   allocation.data = nullptr;
+  allocation.lazy = nullptr;
+  allocation.first_value.reset();
   allocation.attachments.clear();
 }
 
-Allocation* find_allocation(std::uint64_t address) {
-  const auto after = allocations().upper_bound(address);
-  if (after == allocations().begin()) return nullptr;
-  Allocation* before = std::prev(after)->second;
+void Memory::forget_old() {
+  for (; freed_.size() > freed_allocations_kept; freed_.pop_front()) {
+    if (freed_.front()->kind != MemoryKind::registered) all_.erase(freed_.front()->address);
+    ++generation_;
+  }
+}
+
+Allocation* Memory::find(std::uint64_t address) const {
+  const auto after = all_.upper_bound(address);
+  if (after == all_.begin()) return nullptr;
+  Allocation* before = std::prev(after)->second.get();
   return before->holds(address, 1) ? before : nullptr;
 }
 
-Allocation* nearest_allocation(std::uint64_t address) {
+Allocation* Memory::nearest(std::uint64_t address) const {
   Allocation* nearest = nullptr;
   std::uint64_t least_distance = UINT64_MAX;
-  const auto consider = [&](Allocation* candidate, std::uint64_t distance) {
+  const auto consider = [&](Allocation& candidate, std::uint64_t distance) {
     // Beside memory that the host can reach lies the host's own.
-    std::uint64_t reach = candidate->host_can_reach() ? margin : std::uint64_t{1} << 36;
-    if (candidate->kind == MemoryKind::registered) reach = 64;
+    std::uint64_t reach = candidate.host_can_reach() ? margin : std::uint64_t{1} << 36;
+    if (candidate.kind == MemoryKind::registered) reach = 64;
     if (distance > reach || distance >= least_distance) return;
-    nearest = candidate;
+    nearest = &candidate;
     least_distance = distance;
   };
-  const auto after = allocations().upper_bound(address);
-  if (after != allocations().begin()) {
-    Allocation* before = std::prev(after)->second;
-    consider(before, address - std::min(address, before->address + before->allocated_size));
+  const auto after = all_.upper_bound(address);
+  if (after != all_.begin()) {
+    Allocation& before = *std::prev(after)->second;
+    consider(before, address - std::min(address, before.address + before.allocated_size));
   }
-  if (after != allocations().end()) consider(after->second, after->first - address);
+  if (after != all_.end()) consider(*after->second, after->first - address);
   return nearest;
 }
 
-const std::map<std::uint64_t, Allocation*>& all_allocations() { return allocations(); }
-
-std::uint64_t heap_bytes_in_use() { return heap_bytes; }
-
-std::uint64_t total_device_memory() {
-  static const std::uint64_t half_of_host =
-      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) / 2 * sysconf(_SC_PAGESIZE);
-  return half_of_host;
-}
-
-std::uint64_t free_device_memory() {
-  return total_device_memory() - std::min(bytes_in_use, total_device_memory());
+bool Memory::is_on_device(std::uint64_t address) const {
+  return address >= first_device_address && address < next_device_address_;
 }
 
 }  // namespace emulator

@@ -1,11 +1,8 @@
 #include "engine/program.hpp"
 
 #include <cstring>
-#include <set>
 #include <utility>
 
-#include "engine/addresses.hpp"
-#include "engine/code.hpp"
 #include "engine/function_builder.hpp"
 #include "ptx/parser.hpp"
 #include "report/diagnostic.hpp"
@@ -19,22 +16,12 @@ namespace {
 constexpr std::uint64_t first_function_address = 0x0f00'0000'0000;
 constexpr std::uint64_t function_alignment = 16;
 
-std::vector<const Function*>& all_functions() {
-  static auto* const all = new std::vector<const Function*>;
-  return *all;
-}
-
-std::vector<Module*>& all_modules() {
-  static auto* const all = new std::vector<Module*>;
-  return *all;
-}
-
 template <class Read>
 auto reading_ptx(Read read) {
   try {
     return read();
   } catch (const ptx::SyntaxError& error) {
-    stop_as_unsupported(concat("some of this program's PTX (", error.what(), ")"), {});
+    throw Unsupported{fmt::format("some of this program's PTX ({})", error.what())};
   }
 }
 
@@ -47,20 +34,6 @@ void lay_out_parameters(Function& kernel) {
   }
 }
 
-// The function, and all that it calls by name, directly or not.
-std::set<const Function*> call_graph_of(const Function& root) {
-  std::set<const Function*> found{&root};
-  for (std::vector<const Function*> pending{&root}; !pending.empty();) {
-    const Function* caller = pending.back();
-    pending.pop_back();
-    for (const CallSite& call : caller->code().calls) {
-      if (call.callee != nullptr && found.insert(call.callee).second)
-        pending.push_back(call.callee);
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 const Code& Function::code() const {
@@ -68,32 +41,10 @@ const Code& Function::code() const {
   return *decoded;
 }
 
-std::uint64_t Function::static_shared_bytes() const {
-  if (known_shared_bytes) return *known_shared_bytes;
-  std::set<const SharedVariable*> variables;
-  for (const Function* function : call_graph_of(*this)) {
-    const auto& used = function->code().shared_variables;
-    variables.insert(used.begin(), used.end());
-  }
-  std::uint64_t bytes = 0;
-  for (const SharedVariable* variable : variables) bytes += variable->bytes;
-  known_shared_bytes = bytes;
-  return bytes;
-}
-
-std::uint64_t Function::local_bytes() const {
-  std::uint64_t bytes = 0;
-  for (const LocalVariable& local : code().locals) bytes += local.is_parameter ? 0 : local.bytes;
-  return bytes;
-}
-
-Module& Module::load(std::string_view text) {
-  return *all_modules().emplace_back(new Module(text));
-}
-
 void Module::parse() {
   if (std::exchange(parsed_, true)) return;
   ptx::Module syntax = reading_ptx([&] { return ptx::parse_module(text_); });
+  target = syntax.target;
   for (const ptx::File& file : syntax.files) files_[file.number] = &source_file(file.path);
   for (const ptx::Variable& variable : syntax.variables) {
     const bool is_dynamic_shared = variable.space == Space::shared && variable.bytes == 0;
@@ -105,8 +56,7 @@ void Module::parse() {
     function.module = this;
     function.name = function_name(definition.name);
     function.syntax = std::move(definition);
-    function.address = first_function_address + all_functions().size() * function_alignment;
-    all_functions().push_back(&function);
+    function.address = program.give_address(function);
     if (function.syntax.is_kernel) lay_out_parameters(function);
   }
 }
@@ -120,8 +70,8 @@ Symbol* Module::find(std::unordered_map<std::string_view, Symbol> Module::* tabl
     return found == (module->*table).end() ? nullptr : &found->second;
   };
   if (Symbol* own = defined_in(this)) return own;
-  for (Module* module : all_modules()) {
-    Symbol* symbol = defined_in(module);
+  for (Module& module : program.modules) {
+    Symbol* symbol = defined_in(&module);
     if (symbol != nullptr && symbol->syntax.is_visible) return symbol;
   }
   return nullptr;
@@ -139,8 +89,9 @@ Allocation* Module::variable(std::string_view name) {
   if (found == nullptr || found->syntax.space == Space::shared) return nullptr;
   if (found->memory == nullptr) {
     const ptx::Variable& syntax = found->syntax;
-    found->memory = &allocate_variable(syntax.is_managed ? MemoryKind::managed : MemoryKind::device,
-                                       syntax.space, syntax.bytes, variable_name(name));
+    found->memory = &program.memory.allocate_variable(
+        syntax.is_managed ? MemoryKind::managed : MemoryKind::device, syntax.space, syntax.bytes,
+        variable_name(name));
     found->module->initialize(*found);
   }
   return found->memory;
@@ -154,6 +105,7 @@ void Module::initialize(const Variable& variable) {
     if (value.kind == ptx::Operand::Kind::name) {
       const Function* callable = function(value.name);
       const Allocation* data = callable != nullptr ? nullptr : this->variable(value.name);
+      if (callable != nullptr) program.note_address_taken(*callable);
       // What is left is a function such as __cxa_pure_virtual. A call through it is reported.
       bits += callable != nullptr ? callable->address : data != nullptr ? data->address : 0;
     }
@@ -167,12 +119,11 @@ void Module::initialize(const Variable& variable) {
 }
 
 void Module::reset_variables() {
-  for (Module* module : all_modules()) {
-    for (const auto& [name, variable] : module->variables_) {
-      if (variable.memory == nullptr) continue;
-      std::memset(variable.memory->data, 0, variable.memory->size);
-      module->initialize(variable);
-    }
+  for (const auto& [name, variable] : variables_) {
+    if (variable.memory == nullptr) continue;
+    std::memset(variable.memory->bytes_to_write({0, variable.memory->size}), 0,
+                variable.memory->size);
+    initialize(variable);
   }
 }
 
@@ -181,10 +132,27 @@ SourceLine Module::source_line(const ptx::Location& location) const {
   return file == files_.end() ? SourceLine{} : SourceLine{file->second, location.line};
 }
 
-const Function* function_at(std::uint64_t address) {
+const Function* Program::function_at(std::uint64_t address) const {
   const std::uint64_t index = (address - first_function_address) / function_alignment;
-  const bool exists = address % function_alignment == 0 && index < all_functions().size();
-  return exists ? all_functions()[index] : nullptr;
+  return address % function_alignment == 0 && index < functions_.size() ? functions_[index]
+                                                                        : nullptr;
+}
+
+std::uint64_t Program::give_address(const Function& function) {
+  functions_.push_back(&function);
+  return first_function_address + (functions_.size() - 1) * function_alignment;
+}
+
+void Program::note_address_taken(const Function& function) {
+  if (function.syntax.is_kernel || std::ranges::count(address_taken_, &function) != 0) return;
+  address_taken_.push_back(&function);
+}
+
+void Program::give_ids(Code& code) {
+  for (Instruction& instruction : code.instructions) {
+    instruction.id = listing_.size();
+    listing_.emplace_back(&instruction, &code);
+  }
 }
 
 }  // namespace emulator

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,13 +11,36 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/addresses.hpp"
+#include "engine/card.hpp"
+#include "engine/code.hpp"
 #include "engine/memory.hpp"
 #include "ptx/syntax.hpp"
 
 namespace emulator {
 
+class Decoder;
 class Module;
-struct Code;
+class Program;
+
+// What a function and all that it may call have in them.
+struct Reach {
+  std::vector<const Code*> codes;
+  std::uint64_t shared_bytes = 0;  // of its static shared memory
+  unsigned registers = 0;
+  bool calls_through_pointers = false;
+  bool communicates = false;  // some instruction must run in order
+  bool releases = false;      // it has a fence or a release, or launches work
+  bool uses_heap = false;
+  bool prints = false;
+  bool is_repeatable = true;  // its effects follow from memory alone, and are all on memory
+
+  struct GlobalAccess {
+    const Code* code;
+    MemoryEffect effect;
+  };
+  std::vector<GlobalAccess> global_accesses;  // one of each sort
+};
 
 struct Function {
   Module* module = nullptr;
@@ -32,29 +56,35 @@ struct Function {
   std::vector<Parameter> parameters;
   std::uint32_t parameter_bytes = 0;
 
-  // The body is parsed and decoded when it is first needed.
+  // These are worked out when they are first needed. A launch needs them before its threads run.
   const Code& code() const;
-  [[nodiscard]] std::uint64_t static_shared_bytes() const;  // with those of all that it calls
-  [[nodiscard]] std::uint64_t local_bytes() const;
+  const Reach& reach() const;
 
-  mutable std::shared_ptr<const Code> decoded;
-  mutable std::optional<std::uint64_t> known_shared_bytes;
+  [[nodiscard]] std::uint64_t static_shared_bytes() const { return reach().shared_bytes; }
+  [[nodiscard]] BlockNeeds block_needs(unsigned threads, std::uint64_t dynamic_shared_bytes) const {
+    return {threads, reach().registers, static_shared_bytes() + dynamic_shared_bytes};
+  }
+
+  mutable std::unique_ptr<const Code> decoded;
+  mutable std::optional<Reach> known_reach;
 };
 
 class Module {
  public:
-  // `text` must last as long as the program. Nothing is parsed until something is looked up.
-  static Module& load(std::string_view text);
-  // Sets every variable back to its initial value, as cudaDeviceReset does.
-  static void reset_variables();
+  Module(Program& program, std::string text) : program(program), text_(std::move(text)) {}
 
   // These look in this module, and then among the visible symbols of the others. Null if not found.
   const Function* function(std::string_view name);
   Allocation* variable(std::string_view name);  // __device__, __constant__ or __managed__
-
-  // For the decoder.
   const ptx::Variable* shared_variable(std::string_view name);
-  SourceLine source_line(const ptx::Location& location) const;
+
+  // Sets every variable back to its initial value.
+  void reset_variables();
+
+  [[nodiscard]] SourceLine source_line(const ptx::Location& location) const;
+
+  Program& program;
+  ptx::Target target;  // known once something has been looked up
 
  private:
   struct Variable {
@@ -63,20 +93,56 @@ class Module {
     Allocation* memory = nullptr;
   };
 
-  explicit Module(std::string_view text) : text_(text) {}
   void parse();
   void initialize(const Variable& variable);
   template <class Symbol>
   Symbol* find(std::unordered_map<std::string_view, Symbol> Module::* table, std::string_view name);
 
-  std::string_view text_;
+  std::string text_;
   bool parsed_ = false;
   std::unordered_map<std::string_view, Function> functions_;
   std::unordered_map<std::string_view, Variable> variables_;
   std::unordered_map<std::uint32_t, const SourceFile*> files_;
 };
 
-// The function that a device-side function pointer names, or null.
-const Function* function_at(std::uint64_t address);
+// The engine is given its instructions, and knows none of them by name.
+struct InstructionSet {
+  Execute (*decode)(Decoder& decoder);  // null for a statement that it does not have
+  void (*combine)(Code& code);          // joins instructions, where ptxas would change a result
+};
+
+class Program {
+ public:
+  Program(Memory& memory, InstructionSet instruction_set)
+      : memory(memory), instruction_set(instruction_set) {}
+
+  // Nothing is parsed until something is looked up.
+  Module& load(std::string text) { return modules.emplace_back(*this, std::move(text)); }
+
+  // The function that a device-side function pointer names, or null.
+  [[nodiscard]] const Function* function_at(std::uint64_t address) const;
+  std::uint64_t give_address(const Function& function);
+  // A call through a pointer may then lead to this function.
+  void note_address_taken(const Function& function);
+  [[nodiscard]] const std::vector<const Function*>& address_taken() const { return address_taken_; }
+
+  [[nodiscard]] const Instruction& instruction(std::uint32_t id) const {
+    return *listing_[id].first;
+  }
+  [[nodiscard]] const Code& code_of(std::uint32_t id) const { return *listing_[id].second; }
+  [[nodiscard]] std::uint32_t end_of_ids() const { return listing_.size(); }
+  void give_ids(Code& code);
+
+  Memory& memory;
+  const InstructionSet instruction_set;
+  std::deque<Module> modules;
+  SharedVariables shared_variables;
+  std::map<std::string, Builtin, std::less<>> builtins;
+
+ private:
+  std::vector<const Function*> functions_;
+  std::vector<const Function*> address_taken_;
+  std::vector<std::pair<const Instruction*, const Code*>> listing_{{}};  // by id
+};
 
 }  // namespace emulator

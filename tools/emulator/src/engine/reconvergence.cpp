@@ -108,9 +108,9 @@ class ControlFlowGraph {
       const BlockId next = i + 1 < order.size() ? order[i + 1] : no_block;
       if (block.fall_through == no_block || block.fall_through == next) continue;
       sorted.push_back({.flow = Flow::branch,
-                        .synthetic = true,
                         .immediate = block.fall_through,
-                        .opcode = "bra",
+                        .synthetic = true,
+                        .opcode = Opcode::bra,
                         .line = sorted.back().line});
     }
     for (Instruction& instruction : sorted) {
@@ -182,6 +182,15 @@ std::vector<bool> block_starts(const Code& code) {
   }
   starts.pop_back();
   return starts;
+}
+
+std::vector<std::uint64_t> successors_of(const Code& code, std::size_t index) {
+  const Instruction& instruction = code.instructions[index];
+  const auto targets = targets_of(code, instruction);
+  std::vector<std::uint64_t> next(targets.begin(), targets.end());
+  const bool goes_on = instruction.guarded || !ends_block(instruction);
+  if (goes_on && index + 1 < code.instructions.size()) next.push_back(index + 1);
+  return next;
 }
 
 void order_for_reconvergence(Code& code) {

@@ -6,8 +6,11 @@
 
 #include "ptx/syntax.hpp"
 #include "support/attachments.hpp"
+#include "support/bits.hpp"
 
 namespace emulator {
+
+class LazyFill;
 
 // A run of bytes that an access must stay inside: an allocation, one __shared__ variable of one
 // block, the local memory of one call by one warp, or a kernel's parameters.
@@ -17,6 +20,8 @@ struct Region {
   std::uint64_t size = 0;                 // 0 once it has been freed
   std::byte* data = nullptr;              // where the emulator keeps the bytes
   std::uint64_t lane_stride = 0;  // in local memory each lane has its own copy, this far apart
+  LazyFill* lazy = nullptr;       // while some of `data` has yet to be given its first value
+  std::uint64_t version = 0;      // goes up whenever a kernel or a copy writes to an allocation
   std::string name;               // of a variable, as in the source
   Attachments attachments;
 

@@ -4,15 +4,26 @@
 #include <array>
 
 #include "engine/grid.hpp"
+#include "engine/machine.hpp"
 
 namespace emulator {
 namespace {
 
 using std::uint64_t;
 
-uint64_t clock_cycles = 0;
+// A loop that waits for the clock should end soon, so each reading moves it on by a part of what
+// has passed.
+uint64_t read_clock(const Warp& warp) {
+  uint64_t& cycles = warp.block.cycles;
+  cycles += std::max<uint64_t>(1024, cycles / 64);
+  return warp.block.grid.first_cycle + cycles;
+}
 
-uint64_t read_clock() { return clock_cycles += 1024; }
+const Card& card(const Warp& warp) { return warp.block.grid.machine.card; }
+
+uint64_t read_nanoseconds(const Warp& warp) {
+  return static_cast<uint64_t>(static_cast<double>(read_clock(warp)) * 1e6 / card(warp).clock_khz);
+}
 
 const Launch& launch(const Warp& warp) { return warp.block.grid.launch; }
 
@@ -34,39 +45,40 @@ void write_each_lane(Warp& warp, const Operand& target, Mask lanes, Value value)
 // For registers that are the same in all the lanes of a warp.
 struct Uniform {
   std::string_view name;
+  Dependence dependence;
+  std::uint8_t axis;
   uint64_t (*value)(const Warp&);
 };
 
 // clang-format off
 constexpr auto uniform_registers = std::to_array<Uniform>({
-    {"%ntid.x", [](const Warp& w) -> uint64_t { return launch(w).block.x; }},
-    {"%ntid.y", [](const Warp& w) -> uint64_t { return launch(w).block.y; }},
-    {"%ntid.z", [](const Warp& w) -> uint64_t { return launch(w).block.z; }},
-    {"%ctaid.x", [](const Warp& w) -> uint64_t { return w.block.index.x; }},
-    {"%ctaid.y", [](const Warp& w) -> uint64_t { return w.block.index.y; }},
-    {"%ctaid.z", [](const Warp& w) -> uint64_t { return w.block.index.z; }},
-    {"%nctaid.x", [](const Warp& w) -> uint64_t { return launch(w).grid.x; }},
-    {"%nctaid.y", [](const Warp& w) -> uint64_t { return launch(w).grid.y; }},
-    {"%nctaid.z", [](const Warp& w) -> uint64_t { return launch(w).grid.z; }},
-    {"%warpid", [](const Warp& w) -> uint64_t { return w.index; }},
-    {"%nwarpid", [](const Warp&) -> uint64_t { return device::max_threads_per_multiprocessor / warp_size; }},
-    {"%smid", [](const Warp& w) -> uint64_t { return w.block.rank % device::multiprocessors; }},
-    {"%nsmid", [](const Warp&) -> uint64_t { return device::multiprocessors; }},
-    {"%gridid", [](const Warp& w) -> uint64_t { return w.block.grid.operation.id; }},
-    {"%dynamic_smem_size", [](const Warp& w) -> uint64_t { return launch(w).dynamic_shared_bytes; }},
-    {"%total_smem_size", [](const Warp& w) -> uint64_t { return launch(w).dynamic_shared_bytes + launch(w).kernel->static_shared_bytes(); }},
-    {"%clock", [](const Warp&) { return read_clock(); }},
-    {"%clock64", [](const Warp&) { return read_clock(); }},
-    {"%clock_hi", [](const Warp&) { return read_clock() >> 32; }},
-    {"%globaltimer", [](const Warp&) { return read_clock(); }},
-    {"%globaltimer_lo", [](const Warp&) { return read_clock(); }},
-    {"%globaltimer_hi", [](const Warp&) { return read_clock() >> 32; }},
+    {"%ntid.x", Dependence::launch, 0, [](const Warp& w) -> uint64_t { return launch(w).block.x; }},
+    {"%ntid.y", Dependence::launch, 1, [](const Warp& w) -> uint64_t { return launch(w).block.y; }},
+    {"%ntid.z", Dependence::launch, 2, [](const Warp& w) -> uint64_t { return launch(w).block.z; }},
+    {"%ctaid.x", Dependence::block, 0, [](const Warp& w) -> uint64_t { return w.block.index.x; }},
+    {"%ctaid.y", Dependence::block, 1, [](const Warp& w) -> uint64_t { return w.block.index.y; }},
+    {"%ctaid.z", Dependence::block, 2, [](const Warp& w) -> uint64_t { return w.block.index.z; }},
+    {"%nctaid.x", Dependence::launch, 0, [](const Warp& w) -> uint64_t { return launch(w).grid.x; }},
+    {"%nctaid.y", Dependence::launch, 1, [](const Warp& w) -> uint64_t { return launch(w).grid.y; }},
+    {"%nctaid.z", Dependence::launch, 2, [](const Warp& w) -> uint64_t { return launch(w).grid.z; }},
+    {"%warpid", Dependence::thread, 3, [](const Warp& w) -> uint64_t { return w.index; }},
+    {"%nwarpid", Dependence::launch, 3, [](const Warp& w) -> uint64_t { return card(w).threads_per_multiprocessor / warp_size; }},
+    {"%smid", Dependence::block, 3, [](const Warp& w) -> uint64_t { return w.block.rank % card(w).multiprocessors; }},
+    {"%nsmid", Dependence::launch, 3, [](const Warp& w) -> uint64_t { return card(w).multiprocessors; }},
+    {"%gridid", Dependence::time, 3, [](const Warp& w) -> uint64_t { return w.block.grid.operation.id; }},
+    {"%dynamic_smem_size", Dependence::launch, 3, [](const Warp& w) -> uint64_t { return launch(w).dynamic_shared_bytes; }},
+    {"%total_smem_size", Dependence::launch, 3, [](const Warp& w) -> uint64_t { return w.block.grid.block_needs.shared_bytes; }},
+    {"%clock", Dependence::time, 3, [](const Warp& w) { return read_clock(w); }},
+    {"%clock64", Dependence::time, 3, [](const Warp& w) { return read_clock(w); }},
+    {"%clock_hi", Dependence::time, 3, [](const Warp& w) { return read_clock(w) >> 32; }},
+    {"%globaltimer", Dependence::time, 3, [](const Warp& w) { return read_nanoseconds(w); }},
+    {"%globaltimer_lo", Dependence::time, 3, [](const Warp& w) { return read_nanoseconds(w); }},
+    {"%globaltimer_hi", Dependence::time, 3, [](const Warp& w) { return read_nanoseconds(w) >> 32; }},
     // Cooperative groups' headers find the grid-wide barrier through these two.
-    {"%envreg1", [](const Warp& w) { return workspace(w) >> 32; }},
-    {"%envreg2", [](const Warp& w) { return workspace(w); }},
+    {"%envreg1", Dependence::time, 3, [](const Warp& w) { return workspace(w) >> 32; }},
+    {"%envreg2", Dependence::time, 3, [](const Warp& w) { return workspace(w); }},
 });
 // clang-format on
-static_assert(device::clock_khz == 1'000'000, "%globaltimer takes a cycle to be a nanosecond");
 
 void read_uniform(Warp& warp, const Instruction& instruction, Mask lanes) {
   const uint64_t value = uniform_registers[instruction.flags].value(warp);
@@ -115,21 +127,23 @@ constexpr auto per_lane_registers = std::to_array<PerLane>({
 }  // namespace
 
 std::optional<Instruction> special_register_read(std::string_view name) {
-  Instruction read{.synthetic = true, .opcode = "mov"};
+  Instruction read{.synthetic = true, .opcode = Opcode::mov};
   const auto* uniform = std::ranges::find(uniform_registers, name, &Uniform::name);
   const auto* per_lane = std::ranges::find(per_lane_registers, name, &PerLane::name);
   if (uniform != uniform_registers.end()) {
     read.execute = read_uniform;
     read.flags = uniform - uniform_registers.begin();
+    read.dependence = uniform->dependence;
+    read.axis = uniform->axis;
   } else if (per_lane != per_lane_registers.end()) {
     read.execute = per_lane->execute;
     read.flags = per_lane->flags;
+    read.dependence = Dependence::thread;
+    read.axis = read.execute == read_thread_index ? read.flags : 3;
   } else {
     return std::nullopt;
   }
   return read;
 }
-
-void advance_clock(std::uint64_t cycles) { clock_cycles += cycles; }
 
 }  // namespace emulator

@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/code.hpp"
-#include "engine/fault.hpp"
-#include "engine/observer.hpp"
+#include "engine/access.hpp"
+#include "engine/machine.hpp"
 
 namespace emulator {
 namespace {
 
-constexpr int loops_per_turn = 4096;
 constexpr unsigned max_call_depth = 4096;
 
 bool is_behind(const Path& a, const Path& b) {
@@ -62,6 +60,11 @@ Warp::Warp(Block& block, unsigned index) : block(block), index(index) {
     present |= lane_bit(lane);
   }
   kernel_frame = std::make_unique<Frame>(launch.kernel->code(), nullptr, nullptr);
+  enter(*kernel_frame);
+  for (const std::uint32_t hoisted : frame->code.prologue) {
+    const Instruction& instruction = frame->code.instructions[hoisted];
+    instruction.execute(*this, instruction, all_lanes);
+  }
 }
 
 void Warp::start() {
@@ -71,16 +74,21 @@ void Warp::start() {
   poll_signature = last_poll_signature = 0;
 }
 
-Warp::Pause Warp::run() {
-  loop_budget_ = loops_per_turn;
-  polled = false;
-  while (!ready.empty() && loop_budget_ > 0) follow(take_first_ready());
-  if (!deferred.empty()) {
-    for (const Path& path : deferred) add_path(ready, path);
-    deferred.clear();
-    return Pause::spinning;
+bool Warp::run(std::uint32_t slice) {
+  work_left_ = slice;
+  polled = needs_order = false;
+  while (!ready.empty() && work_left_ > 0 && !needs_order) {
+    if (block.observers.on_stretch.empty()) {
+      follow<false>(take_first_ready());
+    } else {
+      follow<true>(take_first_ready());
+    }
   }
-  return !ready.empty() ? Pause::out_of_time : live != 0 ? Pause::waiting : Pause::finished;
+  block.journal->work += slice - work_left_;
+  if (deferred.empty()) return false;
+  for (const Path& path : deferred) add_path(ready, path);
+  deferred.clear();
+  return true;
 }
 
 Path Warp::take_first_ready() {
@@ -91,6 +99,7 @@ Path Warp::take_first_ready() {
 }
 
 // Runs one path until it splits, stops, or catches up with another.
+template <bool tells_of_stretches>
 void Warp::follow(Path path) {
   enter(*path.frame);
   const Instruction* const code = frame->code.instructions.data();
@@ -100,75 +109,96 @@ void Warp::follow(Path path) {
   }
 
   const Instruction* at = path.next;
-  while (at < meeting) {
-    const Mask lanes = at->guarded ? path.lanes & predicate(at->guard) : path.lanes;
-    if (watchers != 0) [[unlikely]] {
-      notify(&Observer::on_instruction, *this, *at, path.lanes, lanes);
+  const Instruction* first = at;  // of those that have not been counted
+  const auto count_up_to = [&](const Instruction* end, Mask lanes_of_last) {
+    work_left_ -= end - first;
+    if (tells_of_stretches && end != first) {
+      block.observers.on_stretch(*this, Stretch{first, end - 1, path.lanes, lanes_of_last});
     }
-    if (lanes == 0) {
+    first = end;
+  };
+
+  while (at < meeting) {
+    if (at->is_simple && watchers == 0) [[likely]] {
+      at->execute(*this, *at, path.lanes);
+      at += at->step;
+      continue;
+    }
+    const Mask lanes = at->guarded ? path.lanes & predicate(at->guard) : path.lanes;
+    if (at->ordering != Ordering::free && lanes != 0 && !may_run(*at)) break;
+    if (watchers != 0) block.observers.on_instruction(*this, *at, path.lanes, lanes);
+    if (lanes == 0 || at->flow == Flow::next) {
+      if (lanes != 0) at->execute(*this, *at, lanes);
+      if (at->guarded) count_up_to(at + 1, lanes);
       ++at;
-    } else if (at->flow == Flow::next) [[likely]] {
-      at->execute(*this, *at, lanes);
-      ++at;
-    } else if (at->flow == Flow::branch && lanes == path.lanes) {
+      continue;
+    }
+    count_up_to(at + 1, lanes);
+    if (at->flow == Flow::branch && lanes == path.lanes) {
       const Instruction* target = code + at->immediate;
+      if (at->guarded) path.branch = at;
       if (target <= at && should_pause_loop()) {
-        return add_path(polled ? deferred : ready, {target, frame, lanes});
+        return add_path(polled ? deferred : ready, {target, frame, lanes, path.branch});
       }
-      at = target;
+      first = at = target;
     } else {
-      if (lanes != path.lanes) add_path(ready, {at + 1, frame, path.lanes & ~lanes});
-      return transfer_control(*at, lanes);
+      if (lanes != path.lanes) add_path(ready, {at + 1, frame, path.lanes & ~lanes, at});
+      return transfer_control(*at, {at, frame, lanes, at->guarded ? at : path.branch});
     }
   }
-  add_path(ready, {at, frame, path.lanes});
+  count_up_to(at, path.lanes);
+  add_path(ready, {at, frame, path.lanes, path.branch});
+}
+
+bool Warp::may_run(const Instruction& instruction) {
+  if (instruction.ordering == Ordering::unless_deferred && block.grid.defers_updates) return true;
+  block.work_at_order = block.journal->work;
+  needs_order = block.journal->is_buffered;
+  return !needs_order;
 }
 
 // A loop that has read the same values twice running is spinning. One that polls in some other way
-// is found when it has used up its turn.
+// is found when it has used up its slice.
 bool Warp::should_pause_loop() {
-  if (--loop_budget_ <= 0) return true;
+  if (work_left_ <= 0) return true;
   if (poll_signature == 0) return false;
   const std::uint64_t signature = std::exchange(poll_signature, 0);
   return signature == std::exchange(last_poll_signature, signature);
 }
 
-void Warp::transfer_control(const Instruction& instruction, Mask lanes) {
+void Warp::transfer_control(const Instruction& instruction, const Path& taken) {
   const Instruction* const code = frame->code.instructions.data();
+  const Mask lanes = taken.lanes;
   switch (instruction.flow) {
     case Flow::branch:
-      if (code + instruction.immediate <= &instruction) --loop_budget_;
-      return add_path(ready, {code + instruction.immediate, frame, lanes});
+      return add_path(ready, {code + instruction.immediate, frame, lanes, taken.branch});
     case Flow::indexed_branch:
       return for_each_value(*this, instruction.in[0], lanes, [&](std::uint64_t value, Mask same) {
         const auto& targets = frame->code.branch_tables[instruction.immediate];
         if (value >= targets.size()) throw GridFailure{Fault::trap};
-        add_path(ready, {code + targets[value], frame, same});
+        add_path(ready, {code + targets[value], frame, same, &instruction});
       });
     case Flow::call:
       return call(instruction, lanes);
     case Flow::ret:
-      return frame->caller != nullptr ? leave(lanes) : end(lanes);
+      return frame->caller != nullptr ? leave(lanes) : end(taken);
     case Flow::exit:
-      return end(lanes);
+      return end(taken);
     default:
-      add_path(waiting, {&instruction, frame, lanes});
+      add_path(waiting, taken);
       return instruction.execute(*this, instruction, lanes);
   }
 }
 
 void Warp::call(const Instruction& instruction, Mask lanes) {
-  if (frame->depth == max_call_depth) {
-    notify_fault(&Observer::on_stack_overflow, *this, instruction, first_lane(lanes));
-    throw GridFailure{Fault::illegal_address};
-  }
+  Machine& machine = block.grid.machine;
   for_each_value(*this, instruction.in[0], lanes, [&](std::uint64_t address, Mask same) {
-    const Function* function = function_at(address);
-    if (function == nullptr) {
+    const Function* function = machine.program.function_at(address);
+    if (function == nullptr || function->syntax.is_kernel || !function->decoded) {
       fail_access({*this, instruction, AccessKind::load, first_lane(same),
                    BadAccess::Cause::not_a_function, Space::global, address, 0, nullptr});
     }
-    const Code& code = function->code();
+    const Code& code = *function->decoded;
     auto& callees = frame->callees;
     auto found = std::ranges::find_if(callees, [&](const auto& callee) {
       return callee->call == &instruction && &callee->code == &code;
@@ -176,9 +206,16 @@ void Warp::call(const Instruction& instruction, Mask lanes) {
     if (found == callees.end()) {
       found = callees.insert(found, std::make_unique<Frame>(code, frame, &instruction));
     }
+    // A card makes room for any calls that can be counted beforehand, which recursive ones cannot.
+    const Frame& callee = **found;
+    if (callee.depth > max_call_depth ||
+        (callee.stack_bytes > machine.limits.stack_bytes && is_recursive(callee))) {
+      block.observers.on_stack_overflow(*this, instruction, first_lane(same));
+      throw GridFailure{Fault::illegal_address};
+    }
     (*found)->inside |= same;
     add_path(ready, {code.instructions.data(), found->get(), same});
-    notify(&Observer::on_call, *this, **found, same);
+    block.observers.on_call(*this, **found, same);
   });
 }
 
@@ -194,18 +231,22 @@ void Warp::leave(Mask lanes) {
 }
 
 // A barrier or a warp operation does not wait for threads that have ended.
-void Warp::end(Mask lanes) {
-  live &= ~lanes;
-  block.live_threads -= std::popcount(lanes);
+void Warp::end(const Path& path) {
+  live &= ~path.lanes;
+  block.live_threads -= std::popcount(path.lanes);
+  if (!block.early_end) {
+    block.early_end = {index * warp_size + first_lane(path.lanes),
+                       path.branch != nullptr ? path.branch : path.next};
+  }
   for (Warp& warp : block.warps) {
     if (warp.waiting.empty()) continue;
-    for (const Path& path : std::vector(warp.waiting)) path.next->execute(warp, *path.next, 0);
+    for (const Path& other : std::vector(warp.waiting)) other.next->execute(warp, *other.next, 0);
   }
 }
 
 void Warp::resume(std::size_t index, Mask lanes) {
   Path& path = waiting[index];
-  add_path(ready, {path.next + 1, path.frame, lanes});
+  add_path(ready, {path.next + 1, path.frame, lanes, path.branch});
   path.lanes &= ~lanes;
   if (path.lanes == 0) waiting.erase(waiting.begin() + static_cast<std::ptrdiff_t>(index));
 }

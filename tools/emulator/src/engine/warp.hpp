@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "engine/card.hpp"
 #include "engine/instruction.hpp"
 #include "engine/region.hpp"
 
@@ -36,12 +38,13 @@ struct Frame {
   Frame* const caller;            // null in the kernel itself
   const Instruction* const call;  // in the caller
   const unsigned depth;
-  Mask inside = 0;  // the lanes that have made the call and not yet returned
+  const unsigned stack_bytes;  // that a card would need for this call and those that led to it
+  Mask inside = 0;             // the lanes that have made the call and not yet returned
   std::uint64_t first_local_address;
   std::byte* registers = nullptr;
   std::vector<Region> locals;  // one for each .local and .param variable of the function
   std::vector<std::unique_ptr<Frame>> callees;  // kept, so that lanes that call later share them
-  std::vector<std::byte> storage;               // of the registers and the locals
+  std::unique_ptr<std::byte[]> storage;         // of the registers and the locals
   Attachments attachments;
 };
 
@@ -50,6 +53,15 @@ struct Path {
   const Instruction* next;
   Frame* frame;
   Mask lanes;
+  const Instruction* branch = nullptr;  // the last one with a guard that they took or parted at
+
+  // For lanes that wait: the number of the block's barrier, unless they are at a warp operation.
+  [[nodiscard]] std::optional<unsigned> barrier() const {
+    if (next->opcode != Opcode::barrier) return std::nullopt;
+    return frame->read<std::uint32_t>(next->in[0])[first_lane(lanes)] % barriers_per_block;
+  }
+  // And if they are, the masks that they gave.
+  [[nodiscard]] const Mask* masks() const { return frame->read<Mask>(next->in.back()); }
 };
 
 struct Warp {
@@ -97,9 +109,9 @@ struct Warp {
   // Starts the kernel afresh, for the block's next turn.
   void start();
 
-  enum class Pause : std::uint8_t { finished, waiting, spinning, out_of_time };
-  // Runs until every lane has ended or waits, or the warp should let others run.
-  Pause run();
+  // Runs until every lane has ended or waits, or the warp should let others run. Returns whether
+  // that is because it spins.
+  bool run(std::uint32_t slice);
 
   // Lets the lanes that wait at `waiting[index]` go on, with the instruction after it.
   void resume(std::size_t index, Mask lanes);
@@ -117,7 +129,8 @@ struct Warp {
   Mask present = 0;       // the lanes that are threads: a block's last warp may have fewer than 32
   Mask live = 0;          // those that have not ended
   unsigned watchers = 0;  // observers hear of each instruction while this is not 0
-  std::array<Lanes<std::uint32_t>, 3> thread_index{};
+  bool needs_order = false;  // it has stopped at an instruction that must run in order
+  alignas(64) std::array<Lanes<std::uint32_t>, 3> thread_index{};
 
   std::vector<Path> ready;
   std::vector<Path> deferred;  // spinning, and so letting the others go first
@@ -132,14 +145,16 @@ struct Warp {
 
  private:
   Path take_first_ready();
+  template <bool tells_of_stretches>
   void follow(Path path);
-  void transfer_control(const Instruction& instruction, Mask lanes);
+  bool may_run(const Instruction& instruction);
+  void transfer_control(const Instruction& instruction, const Path& taken);
   bool should_pause_loop();
   void call(const Instruction& instruction, Mask lanes);
   void leave(Mask lanes);
-  void end(Mask lanes);
+  void end(const Path& path);
 
-  int loop_budget_ = 0;  // the backward branches that are left of its turn
+  std::int64_t work_left_ = 0;  // of its slice
 };
 
 }  // namespace emulator

@@ -1,7 +1,6 @@
 // The barriers of a block: bar and barrier, with sync, arrive and red.
-#include "isa/barrier.hpp"
 #include "engine/function_builder.hpp"
-#include "engine/observer.hpp"
+#include "engine/grid.hpp"
 #include "isa/isa.hpp"
 
 namespace emulator::isa {
@@ -40,13 +39,25 @@ bool is_complete(const Block& block, const Block::Barrier& barrier) {
   return arrived >= barrier.expected;
 }
 
+void note_early_end(Block& block) {
+  if (!block.early_end || block.early_end->threads != 0) return;
+  for (const Warp& warp : block.warps) {
+    for (const Path& path : warp.waiting) {
+      if (!path.next->is_aligned || !path.next->line || path.next->is_from_library) continue;
+      block.early_end->threads = block.grid.launch.block.count() - block.live_threads;
+      block.early_end->barrier = path.next;
+    }
+  }
+}
+
 void release(Block& block, unsigned number) {
-  notify(&Observer::on_barrier, block, number);
+  note_early_end(block);
+  block.observers.on_barrier(block, number);
   Block::Barrier& barrier = block.barriers[number];
   for (Warp& warp : block.warps) {
     for (std::size_t i = warp.waiting.size(); i-- > 0;) {
       const Path& path = warp.waiting[i];
-      if (barrier_of(path) != number) continue;
+      if (path.barrier() != number) continue;
       if (!path.next->out.empty()) give_result(warp, path, barrier);
       warp.resume(i, path.lanes);
     }
@@ -62,8 +73,7 @@ void arrive(Warp& warp, const Instruction& instruction, Mask lanes) {
     }
     return;
   }
-  const unsigned number =
-      warp.value(instruction.in[0], first_lane(lanes)) % device::barriers_per_block;
+  const unsigned number = warp.value(instruction.in[0], first_lane(lanes)) % barriers_per_block;
   Block::Barrier& barrier = block.barriers[number];
   barrier.expected = warp.value(instruction.in[count_input], first_lane(lanes));
   barrier.arrived += std::popcount(lanes);
@@ -71,27 +81,20 @@ void arrive(Warp& warp, const Instruction& instruction, Mask lanes) {
   if (!instruction.out.empty()) {
     barrier.votes += std::popcount(lanes & warp.predicate(instruction.in[vote_input]));
   }
-  if (instruction.flow != Flow::wait) notify(&Observer::on_barrier_arrive, warp, number, lanes);
+  if (instruction.flow != Flow::wait) warp.block.observers.on_barrier_arrive(warp, number, lanes);
   if (is_complete(block, barrier)) release(block, number);
 }
 
 }  // namespace
 
-std::optional<unsigned> barrier_of(const Path& waiting) {
-  if (waiting.next->execute != arrive) return std::nullopt;
-  const auto* numbers = waiting.frame->read<std::uint32_t>(waiting.next->in[0]);
-  return numbers[first_lane(waiting.lanes)] % device::barriers_per_block;
-}
-
-bool is_aligned_barrier(const Instruction& barrier) { return barrier.flags != 0; }
-
 Execute decode_barrier(Decoder& decoder) {
   if (decoder.name() != "bar" && decoder.name() != "barrier") return nullptr;
-  if (decoder.statement().opcode.starts_with("bar.warp")) return nullptr;
+  if (decoder.has("warp")) return nullptr;
   Instruction& instruction = decoder.instruction;
   decoder.take("cta");
-  instruction.flags =
-      static_cast<std::uint32_t>(decoder.take("aligned") || decoder.name() == "bar");
+  instruction.is_aligned = decoder.take("aligned") || decoder.opcode() == Opcode::bar;
+  instruction.opcode = Opcode::barrier;
+  instruction.dependence = Dependence::others;
   if (!decoder.take("arrive")) instruction.flow = Flow::wait;
   decoder.take("sync");
 

@@ -1,10 +1,10 @@
 // Branches, calls and returns, which the engine carries out itself (see Flow), and the
 // instructions that stop or pause a thread.
+#include "engine/builtins.hpp"
+#include "engine/describe.hpp"
 #include "engine/function_builder.hpp"
-#include "engine/observer.hpp"
-#include "engine/special_registers.hpp"
+#include "engine/grid.hpp"
 #include "isa/isa.hpp"
-#include "report/describe.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -16,14 +16,14 @@ void left_to_engine(Warp&, const Instruction&, Mask) {}
 void trap(Warp&, const Instruction&, Mask) { throw GridFailure{Fault::trap}; }
 
 void sleep(Warp& warp, const Instruction& instruction, Mask lanes) {
-  advance_clock(warp.value(instruction.in[0], first_lane(lanes)));
+  warp.block.cycles += 2 * warp.value(instruction.in[0], first_lane(lanes));  // at about 2 GHz
   warp.polled = true;
 }
 
 void call_missing(Warp& warp, const Instruction& instruction, Mask /*lanes*/) {
   const CallSite& site = warp.frame->code.calls[instruction.immediate];
-  stop_as_unsupported(concat("the device function ", function_name(site.name)),
-                      user_line(warp, instruction));
+  throw Unsupported{"the device function " + function_name(site.name),
+                    user_line(warp, instruction)};
 }
 
 Execute with_flow(Decoder& decoder, Flow flow) {
@@ -63,17 +63,27 @@ Execute decode_call(Decoder& decoder) {
   site.arguments = take_list();
   site.name = callee.name;
   const bool is_indirect = function.find_register(callee.name).has_value();
-  if (!is_indirect) site.builtin = find_builtin(callee.name);
-  if (!is_indirect && site.builtin == nullptr)
+  const auto& builtins = function.program().builtins;
+  if (const auto found = builtins.find(callee.name); found != builtins.end()) {
+    site.builtin = found->second;
+  } else if (!is_indirect) {
     site.callee = function.function().module->function(callee.name);
-
-  decoder.instruction.immediate = function.code().calls.size();
-  function.code().calls.push_back(site);
-  if (!is_indirect && site.callee == nullptr) {
-    decoder.take("uni");
-    return site.builtin != nullptr ? call_builtin : call_missing;
   }
-  decoder.input(callee, Type::u64);
+  Instruction& instruction = decoder.instruction;
+  instruction.immediate = function.code().calls.size();
+  function.code().calls.push_back(site);
+
+  if (is_indirect) {
+    decoder.input(callee, Type::u64);
+  } else if (site.callee != nullptr) {
+    instruction.in.push_back(function.constant(site.callee->address, 8));
+  } else {
+    decoder.take("uni");
+    if (site.builtin.call == nullptr) return call_missing;
+    instruction.memory.route = MemoryEffect::Route::builtin;
+    instruction.ordering = site.builtin.ordering;
+    return call_builtin;
+  }
   return with_flow(decoder, Flow::call);
 }
 

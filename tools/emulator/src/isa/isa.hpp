@@ -2,9 +2,14 @@
 // having taken nothing from the decoder, for the rest.
 #pragma once
 
+#include "engine/code.hpp"
 #include "engine/decoder.hpp"
 
 namespace emulator::isa {
+
+// For the engine.
+Execute decode(Decoder& decoder);
+void fuse_products(Code& code);
 
 Execute decode_move(Decoder& decoder);        // mov, cvta, isspacep
 Execute decode_memory(Decoder& decoder);      // ld, st, prefetch, fences

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/locate.hpp"
+#include "engine/access.hpp"
 #include "isa/isa.hpp"
 #include "isa/memory_modifiers.hpp"
 
@@ -20,86 +20,33 @@ T read_at(const std::byte* place) {
   return value;
 }
 
-template <class T>
+// In memory, the elements of one lane's vector lie together.
+template <class T, unsigned count>
+using Vectors = Lanes<std::array<T, count>>;
+
+template <class T, unsigned count>
 void load(Warp& warp, const Instruction& instruction, Mask lanes) {
-  const unsigned count = instruction.out.size();
-  access_memory(
-      warp, instruction, AccessKind::load, count * sizeof(T), lanes, [&](const Location& at) {
-        const std::byte* data = at.region->data;
-        if (at.contiguous && count == 1) {
-          Lanes<T> values = read_at<Lanes<T>>(data + at.index[0]);
-          std::ranges::copy(values, warp.lanes_of<Held<T>>(instruction.out[0]));
-        } else {
-          for (const Operand& target : instruction.out) {
-            auto* __restrict values = warp.lanes_of<Held<T>>(target);
-            if (at.lanes == all_lanes) {
-#pragma GCC unroll 32
-              for (unsigned lane = 0; lane < warp_size; ++lane)
-                values[lane] = static_cast<Held<T>>(+read_at<T>(data + at.index[lane]));
-            } else {
-              for (const unsigned lane : EachLane{at.lanes})
-                values[lane] = static_cast<Held<T>>(+read_at<T>(data + at.index[lane]));
-            }
-            data += sizeof(T);
-          }
-        }
-        if (instruction.order != Order::weak) {
-          const unsigned lane = first_lane(at.lanes);
-          warp.note_poll(at.region->address + at.index[lane], warp.value(instruction.out[0], lane));
-        }
-        return Mask{0};
-      });
-}
-
-// Eight lanes mostly read one word, or eight words in a row. False if these do something else.
-template <std::uint64_t step>
-bool load_eight_words(const Region& region, const std::uint32_t* base, std::uint32_t to_index,
-                      std::uint32_t* __restrict values) {
-  constexpr unsigned count = 8;
-  constexpr std::uint64_t twice = 0x1'0000'0001;  // the lanes are compared two at a time
-  const std::uint64_t first_pair = base[0] * twice + (step << 32);
-  std::uint64_t differences = 0;
+  Access access(warp, instruction, AccessKind::load, count * sizeof(T));
+  access_memory(access, {warp, instruction}, lanes, [&](const Access& at) {
+    if constexpr (count == 1 && sizeof(T) == sizeof(Held<T>)) {
+      load_bytes(at, warp.lanes_of<T>(instruction.out[0]));
+    } else {
+      alignas(64) Vectors<T, count> loaded;
+      load_bytes(at, loaded.data());
+      std::array<Lanes<Held<T>>, count> elements;
+      for (unsigned lane = 0; lane < warp_size; ++lane) {
 #pragma GCC unroll 4
-  for (unsigned lane = 0; lane < count; lane += 2) {
-    const auto pair = read_at<std::uint64_t>(reinterpret_cast<const std::byte*>(base + lane));
-    differences |= pair ^ (first_pair + lane * step * twice);
-  }
-  const std::uint64_t index = base[0] + to_index;
-  const std::uint64_t end = index + (count - 1) * step + sizeof *values;
-  if ((differences | index % sizeof *values) != 0 || end > region.size) return false;
-  if constexpr (step == 0) {
-    std::fill_n(values, count, read_at<std::uint32_t>(region.data + index));
-  } else {
-    std::memcpy(values, region.data + index, count * sizeof *values);
-  }
-  return true;
-}
-
-// Returns the lanes that are left to load.
-template <std::uint64_t step>
-Mask load_in_eights(const Region& region, const std::uint32_t* base, std::uint32_t offset,
-                    std::uint32_t* __restrict values) {
-  const std::uint32_t to_index = offset - region.address;
-#pragma GCC unroll 4
-  for (unsigned first = 0; first < warp_size; first += 8) {
-    if (!load_eight_words<step>(region, base + first, to_index, values + first))
-      return all_lanes << first;
-  }
-  return 0;
-}
-
-void load_shared_word(Warp& warp, const Instruction& instruction, Mask lanes) {
-  if (lanes == all_lanes && warp.watchers == 0 && !all_shared_loads_are_observed) {
-    const auto* base = warp.read<std::uint32_t>(instruction.in[0]);
-    auto* values = warp.lanes_of<std::uint32_t>(instruction.out[0]);
-    const std::uint32_t offset = instruction.immediate;
-    const Region* region = warp.block.shared_region(base[0] + offset);
-    if (region != nullptr && base != values) {
-      lanes = base[1] == base[0] ? load_in_eights<0>(*region, base, offset, values)
-                                 : load_in_eights<sizeof *values>(*region, base, offset, values);
+        for (unsigned i = 0; i < count; ++i)
+          elements[i][lane] = static_cast<Held<T>>(+loaded[lane][i]);
+      }
+      for (unsigned i = 0; i < count; ++i)
+        warp.write(instruction.out[i], elements[i].data(), at.lanes);
     }
-  }
-  if (lanes != 0) load<std::uint32_t>(warp, instruction, lanes);
+    if (instruction.memory.is_strong()) {
+      warp.note_poll(at.region->address + at.start,
+                     warp.value(instruction.out[0], first_lane(at.lanes)));
+    }
+  });
 }
 
 // A kernel's parameter, by name: every lane gets the same value, and nothing can go wrong.
@@ -115,37 +62,29 @@ void load_parameter(Warp& warp, const Instruction& instruction, Mask lanes) {
   }
 }
 
-template <class T>
+template <class T, unsigned count>
 void store(Warp& warp, const Instruction& instruction, Mask lanes) {
-  const unsigned count = instruction.in.size() - 1;
-  access_memory(
-      warp, instruction, AccessKind::store, count * sizeof(T), lanes, [&](const Location& at) {
-        Mask changed = 0;
-        std::byte* data = at.region->data;
-        for (const Operand& source : std::span(instruction.in).subspan(1)) {
-          const auto* values = warp.read<Held<T>>(source);
-          if (at.contiguous && count == 1) {
-            auto* __restrict row = reinterpret_cast<T*>(data + at.index[0]);
-            changed = lanes_where(
-                [&](unsigned lane) { return row[lane] != static_cast<T>(values[lane]); });
-            std::copy_n(values, warp_size, row);
-          } else {
-            for (const unsigned lane : EachLane{at.lanes}) {
-              const T value = values[lane];
-              changed |= static_cast<Mask>(read_at<T>(data + at.index[lane]) != value) << lane;
-              std::memcpy(data + at.index[lane], &value, sizeof value);
-            }
-          }
-          data += sizeof(T);
-        }
-        return changed;
-      });
+  Access access(warp, instruction, AccessKind::store, count * sizeof(T));
+  alignas(64) Vectors<T, count> vectors;
+  const void* values = warp.read<T>(instruction.in[1]);
+  if constexpr (count != 1 || sizeof(T) != sizeof(Held<T>)) {
+    std::array<const Held<T>*, count> elements;
+    for (unsigned i = 0; i < count; ++i) elements[i] = warp.read<Held<T>>(instruction.in[1 + i]);
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+#pragma GCC unroll 4
+      for (unsigned i = 0; i < count; ++i) vectors[lane][i] = elements[i][lane];
+    }
+    values = vectors.data();
+  }
+  access_memory(access, {warp, instruction}, lanes, [&](Access& at) { store_bytes(at, values); });
+  if (instruction.memory.is_strong() && access.changed != 0) ++warp.block.changes;
 }
 
-// Every access takes effect at once here, so a fence matters only to the race checker.
+// A block's stores reach memory before any flag that it sets, so a fence matters only to the
+// checker.
 void fence(Warp& warp, const Instruction& instruction, Mask lanes) {
   warp.polled = true;  // a fence in a loop makes the compiler load again, as volatile does
-  notify(&Observer::on_fence, warp, instruction, lanes);
+  warp.block.observers.on_fence(warp, instruction, lanes);
 }
 
 void do_nothing(Warp&, const Instruction&, Mask) {}
@@ -167,33 +106,47 @@ Execute for_type(Type type, Choose choose) {
   }
 }
 
-Type take_access(Decoder& decoder, std::size_t address, std::size_t data) {
+// Returns choose<count>(), for the elements of a vector of T.
+template <class T, class Choose>
+Execute for_count(std::size_t count, Choose choose) {
+  if (count == 1) return choose.template operator()<1>();
+  if (count == 2) return choose.template operator()<2>();
+  if constexpr (sizeof(T) <= 4) {
+    if (count == 4) return choose.template operator()<4>();
+  }
+  throw UnsupportedForm{};
+}
+
+Type take_access(Decoder& decoder, AccessKind kind, std::size_t address) {
+  set_access(decoder, MemoryEffect::Route::plain, kind);
   take_memory_modifiers(decoder, Order::weak);
   decoder.take_one_of({"v2", "v4"});
-  const Type type = decoder.take_type();
-  const std::size_t count = std::max<std::size_t>(decoder.operand(data).parts.size(), 1);
-  if (!std::has_single_bit(count) || count * ptx::size_of(type) > 16) throw UnsupportedForm{};
   decoder.address(address);
-  return type;
+  return decoder.take_type();
 }
 
 Execute decode_load(Decoder& decoder) {
-  const Type type = take_access(decoder, 1, 0);
+  const Type type = take_access(decoder, AccessKind::load, 1);
   decoder.output(0, type);
-  const Instruction& instruction = decoder.instruction;
-  if (instruction.space == Space::param && instruction.in[0].constant != nullptr) {
+  Instruction& instruction = decoder.instruction;
+  if (instruction.memory.space == Space::param && !instruction.in[0].is_register()) {
+    instruction.dependence = Dependence::launch;
     return for_type(type, []<class T>(T) -> Execute { return load_parameter<T>; });
   }
-  const bool is_plain_word = ptx::size_of(type) == 4 && instruction.out.size() == 1 &&
-                             instruction.order == Order::weak && instruction.in[0].width == 4;
-  if (instruction.space == Space::shared && is_plain_word) return load_shared_word;
-  return for_type(type, []<class T>(T) -> Execute { return load<T>; });
+  return for_type(type, [&]<class T>(T) {
+    return for_count<T>(instruction.out.size(),
+                        []<unsigned count>() -> Execute { return load<T, count>; });
+  });
 }
 
 Execute decode_store(Decoder& decoder) {
-  const Type type = take_access(decoder, 0, 1);
+  const Type type = take_access(decoder, AccessKind::store, 0);
   decoder.input(1, type);
-  return for_type(type, []<class T>(T) -> Execute { return store<std::make_unsigned_t<T>>; });
+  return for_type(type, [&]<class T>(T) {
+    return for_count<T>(decoder.instruction.in.size() - 1, []<unsigned count>() -> Execute {
+      return store<std::make_unsigned_t<T>, count>;
+    });
+  });
 }
 
 Execute decode_fence(Decoder& decoder) {

@@ -13,19 +13,26 @@ Space take_space(Decoder& decoder) {
 }
 
 void take_memory_modifiers(Decoder& decoder, Order default_order) {
-  Instruction& instruction = decoder.instruction;
-  instruction.space = take_space(decoder);
+  MemoryEffect& memory = decoder.instruction.memory;
+  memory.space = take_space(decoder);
   const auto order =
       decoder.take_one_of({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"});
-  instruction.order = order ? static_cast<Order>(*order) : default_order;
-  if (instruction.order == Order::volatile_) instruction.scope = Scope::system;
-  if (const auto scope = decoder.take_one_of({"cta", "gpu", "sys"})) {
-    instruction.scope = static_cast<Scope>(*scope);
+  memory.order = order ? static_cast<Order>(*order) : default_order;
+  memory.names_order = order.has_value();
+  if (memory.order == Order::volatile_) memory.scope = Scope::system;
+  if (const auto scope = decoder.take_one_of({"cta", "gpu", "sys"}))
+    memory.scope = static_cast<Scope>(*scope);
+  if (decoder.take_one_of({"cg", "cv"})) memory.cache = MemoryEffect::Cache::bypass;
+  if (decoder.take("nc")) memory.cache = MemoryEffect::Cache::read_only;
+  while (decoder.take_one_of({"ca", "cs", "lu", "wb", "wt", "mmio", "L2::64B", "L2::128B",
+                              "L1::evict_normal", "L1::evict_unchanged", "L1::evict_first",
+                              "L1::evict_last", "L1::no_allocate"})) {
   }
-  while (decoder.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc", "mmio", "L2::64B",
-                              "L2::128B", "L1::evict_normal", "L1::evict_unchanged",
-                              "L1::evict_first", "L1::evict_last", "L1::no_allocate"})) {
-  }
+}
+
+void set_access(Decoder& decoder, MemoryEffect::Route route, AccessKind kind) {
+  decoder.instruction.memory.route = route;
+  decoder.instruction.memory.kind = kind;
 }
 
 }  // namespace emulator::isa

@@ -1,6 +1,7 @@
 // mov, which also packs and unpacks vectors, and the conversions between state spaces.
 #include "engine/addresses.hpp"
 #include "engine/grid.hpp"
+#include "engine/machine.hpp"
 #include "isa/isa.hpp"
 #include "isa/memory_modifiers.hpp"
 
@@ -52,7 +53,7 @@ void unpack(Warp& warp, const Instruction& instruction, Mask lanes) {
 // An address that is not in the space keeps its window, so that a later access can be explained.
 template <bool to_generic>
 void convert_address(Warp& warp, const Instruction& instruction, Mask lanes) {
-  const uint64_t window = window_of(instruction.space, warp.block.grid.serial);
+  const uint64_t window = window_of(instruction.memory.space, warp.block.grid.serial);
   const auto* from = warp.read<uint64_t>(instruction.in[0]);
   Lanes<uint64_t> to;
   for (unsigned lane = 0; lane < warp_size; ++lane) {
@@ -68,9 +69,10 @@ void is_in_space(Warp& warp, const Instruction& instruction, Mask lanes) {
     const uint64_t address = warp.value(instruction.in[0], lane);
     Space space = space_of(address);
     if (space == Space::global) {
-      if (const Allocation* allocation = find_allocation(address)) space = allocation->space;
+      if (const Allocation* allocation = warp.block.grid.machine.memory.find(address))
+        space = allocation->space;
     }
-    if (space == instruction.space) inside |= lane_bit(lane);
+    if (space == instruction.memory.space) inside |= lane_bit(lane);
   }
   warp.set_predicate(instruction.out[0], inside, lanes);
 }
@@ -81,6 +83,8 @@ Execute read_special_register_directly(Decoder& decoder) {
   decoder.before.clear();
   decoder.instruction.in.clear();
   decoder.instruction.flags = read.flags;
+  decoder.instruction.dependence = read.dependence;
+  decoder.instruction.axis = read.axis;
   return read.execute;
 }
 
@@ -105,11 +109,11 @@ Execute decode_mov(Decoder& decoder) {
 
 Execute decode_cvta(Decoder& decoder) {
   const bool to_generic = !decoder.take("to");
-  decoder.instruction.space = take_space(decoder);
+  decoder.instruction.memory.space = take_space(decoder);
   if (ptx::size_of(decoder.take_type()) != 8) throw UnsupportedForm{};
   decoder.output(0, Type::u64);
   decoder.input(1, Type::u64);
-  if (!has_window(decoder.instruction.space)) return move<uint64_t>;
+  if (!has_window(decoder.instruction.memory.space)) return move<uint64_t>;
   return to_generic ? convert_address<true> : convert_address<false>;
 }
 
@@ -119,7 +123,7 @@ Execute decode_move(Decoder& decoder) {
   if (decoder.name() == "mov") return decode_mov(decoder);
   if (decoder.name() == "cvta") return decode_cvta(decoder);
   if (decoder.name() != "isspacep") return nullptr;
-  decoder.instruction.space = take_space(decoder);
+  decoder.instruction.memory.space = take_space(decoder);
   decoder.output(0, Type::pred);
   decoder.input(1, Type::u64);
   return is_in_space;

@@ -2,24 +2,29 @@
 #pragma once
 
 #include <cstring>
-#include <deque>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
 
 #include "engine/decoder.hpp"
+#include "engine/function_builder.hpp"
 
 namespace emulator::isa {
 
-// Settings of up to 8 bytes are held in the instruction itself. Larger ones last as long as the
-// program, as instructions do, and the instruction points to them.
+// A copy that lasts as long as the instruction.
+template <class T>
+const T* keep(Decoder& decoder, const T& value) {
+  return static_cast<const T*>(
+      decoder.function().code().settings.emplace_back(std::make_shared<T>(value)).get());
+}
+
+// Settings of up to 8 bytes are held in the instruction itself, and it points to larger ones.
 template <class Settings>
 void set_settings(Decoder& decoder, const Settings& settings) {
   if constexpr (sizeof(Settings) <= sizeof decoder.instruction.immediate) {
     std::memcpy(&decoder.instruction.immediate, &settings, sizeof(Settings));
   } else {
-    static auto& kept = *new std::deque<Settings>;
-    set_settings(decoder, &kept.emplace_back(settings));
+    set_settings(decoder, keep(decoder, settings));
   }
 }
 

@@ -1,16 +1,14 @@
 // Shuffles, votes, matches and __syncwarp. Each waits for the live lanes that its mask names. They
 // may come from different branches, as long as they run the same operation with the same mask.
-#include "engine/observer.hpp"
-#include "isa/barrier.hpp"
+#include "engine/grid.hpp"
 #include "isa/isa.hpp"
 
 namespace emulator::isa {
 namespace {
 
 using std::uint32_t, std::uint64_t;
-using Kind = WarpOperation::Kind;
 
-// `flags` holds the kind, and `immediate` one of these modes. The mask is the last input.
+// `immediate` holds one of these modes. The mask is the last input.
 enum class ShuffleMode : std::uint8_t { up, down, butterfly, index };
 enum class VoteMode : std::uint8_t { all, any, uniform, ballot };
 enum class MatchMode : std::uint8_t { all, any };
@@ -28,14 +26,14 @@ class Group {
 
   void execute() {
     Frame& current = *warp_.frame;
-    const auto kind = static_cast<Kind>(paths_[0].next->flags);
-    if (kind == Kind::shuffle) shuffle();
-    if (kind == Kind::vote) vote();
-    if (kind == Kind::match) match();
+    const Opcode opcode = paths_[0].next->opcode;
+    if (opcode == Opcode::shfl) shuffle();
+    if (opcode == Opcode::vote) vote();
+    if (opcode == Opcode::match) match();
     warp_.enter(current);
     const std::span paths(paths_.data(), path_count_);
-    notify(&Observer::on_warp_operation,
-           WarpOperation{warp_, kind, mask_, lanes_, paths, source_.data()});
+    warp_.block.observers.on_warp_operation(
+        WarpOperation{warp_, opcode, mask_, lanes_, paths, source_.data()});
   }
 
  private:
@@ -124,12 +122,12 @@ class Group {
   Warp& warp_;
   Mask mask_;
   Mask lanes_ = 0;
-  std::array<Path, warp_size> paths_;
+  union {
+    std::array<Path, warp_size> paths_;  // left unset, since there is seldom more than one
+  };
   std::size_t path_count_ = 0;
   Lanes<std::uint8_t> source_{};
 };
-
-const Mask* masks_of(const Path& path) { return path.frame->read<Mask>(path.next->in.back()); }
 
 // Does the operation, if all the lanes of `mask` wait for it. Returns the lanes that gave that
 // mask.
@@ -137,10 +135,8 @@ Mask try_group(Warp& warp, const Instruction& operation, Mask mask) {
   Group group(warp, mask);
   for (const Path& path : warp.waiting) {
     const Instruction& other = *path.next;
-    const bool is_same = other.execute == operation.execute && other.flags == operation.flags &&
-                         other.immediate == operation.immediate;
-    if (!is_same) continue;
-    const Mask* masks = masks_of(path);
+    if (other.opcode != operation.opcode || other.immediate != operation.immediate) continue;
+    const Mask* masks = path.masks();
     const Mask lanes = path.lanes & lanes_where([&](unsigned lane) { return masks[lane] == mask; });
     if (lanes != 0) group.add({path.next, path.frame, lanes});
   }
@@ -157,7 +153,7 @@ void meet(Warp& warp, const Instruction& instruction, Mask lanes) {
   if (lanes == 0) {  // threads have ended, so look again at all the lanes that wait here
     for (const Path& path : warp.waiting) {
       if (path.next != &instruction) continue;
-      copy_lanes(masks.data(), masks_of(path), path.lanes);
+      copy_lanes(masks.data(), path.masks(), path.lanes);
       lanes |= path.lanes;
     }
   } else {
@@ -167,7 +163,7 @@ void meet(Warp& warp, const Instruction& instruction, Mask lanes) {
       lanes & lanes_where([&](unsigned lane) { return (masks[lane] & lane_bits[lane]) == 0; });
   if (left_out != 0) {
     const unsigned lane = first_lane(left_out);
-    notify_fault(&Observer::on_lane_not_in_mask, warp, instruction, lane, masks[lane]);
+    warp.block.observers.on_lane_not_in_mask(warp, instruction, lane, masks[lane]);
     throw GridFailure{Fault::trap};
   }
   while (lanes != 0) lanes &= ~try_group(warp, instruction, masks[first_lane(lanes)]);
@@ -185,39 +181,38 @@ void take_result(Decoder& decoder, Type type) {
   decoder.output(result.parts[1], Type::pred);
 }
 
-Execute as_operation(Decoder& decoder, Kind kind, std::optional<unsigned> mode) {
+Execute as_operation(Decoder& decoder, std::optional<unsigned> mode) {
   if (!mode || !decoder.take("sync")) throw UnsupportedForm{};
   decoder.input(decoder.operand_count() - 1, Type::b32);
   decoder.instruction.flow = Flow::wait;
-  decoder.instruction.flags = static_cast<uint32_t>(kind);
+  decoder.instruction.dependence = Dependence::others;
   decoder.instruction.immediate = *mode;
   return meet;
 }
 
 }  // namespace
 
-Mask mask_of(const Path& waiting, unsigned lane) { return masks_of(waiting)[lane]; }
-
 Execute decode_warp(Decoder& decoder) {
   const std::string_view name = decoder.name();
-  if (name == "bar" && decoder.take("warp")) return as_operation(decoder, Kind::sync, 0);
+  if (name == "bar" && decoder.take("warp")) return as_operation(decoder, 0);
   if (name == "shfl") {
     take_result(decoder, decoder.take_type());
     for (std::size_t i = 1; i <= 3; ++i) decoder.input(i, Type::b32);
-    return as_operation(decoder, Kind::shuffle, decoder.take_one_of({"up", "down", "bfly", "idx"}));
+    return as_operation(decoder, decoder.take_one_of({"up", "down", "bfly", "idx"}));
   }
   if (name == "vote") {
     decoder.output(0, decoder.take_type());
     decoder.input(1, Type::pred);
-    return as_operation(decoder, Kind::vote, decoder.take_one_of({"all", "any", "uni", "ballot"}));
+    return as_operation(decoder, decoder.take_one_of({"all", "any", "uni", "ballot"}));
   }
   if (name == "match") {
     take_result(decoder, Type::b32);
     decoder.input(1, decoder.take_type());
-    return as_operation(decoder, Kind::match, decoder.take_one_of({"all", "any"}));
+    return as_operation(decoder, decoder.take_one_of({"all", "any"}));
   }
   if (name != "activemask") return nullptr;
   decoder.output(0, decoder.take_type());
+  decoder.instruction.dependence = Dependence::others;
   return active_mask;
 }
 

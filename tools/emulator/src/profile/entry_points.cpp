@@ -1,87 +1,33 @@
-// The two ways to get a profile: for a whole run, into a file, and for a part of one, by a call.
+// The functions of cuda_emulator.h, by which a program profiles a part of itself.
 #include <cuda_emulator.h>
 
-#include <fstream>
-#include <memory>
-#include <mutex>
-#include <utility>
+#include <optional>
 
-#include "checks/checks.hpp"
-#include "profile/profiler.hpp"
-#include "report/diagnostic.hpp"
+#include "profile/profile.hpp"
 #include "runtime/api.hpp"
 
-namespace emulator {
+using namespace emulator;
+using runtime::machine;
+
 namespace {
 
-using profile::Profiler;
-
-// Profiles the whole run, or else what lies between cudaProfilerStart and cudaProfilerStop.
-class ProfileFile : public Observer {
- public:
-  explicit ProfileFile(const char* path) : path_(path), file_(path) {
-    if (!file_) stop_with_error({.message = "cannot write the profile to " + path_});
-    observers.push_back(profiler_.get());
-  }
-
-  void start() {
-    stop();
-    if (!std::exchange(has_ranges_, true)) profiler_ = std::make_unique<Profiler>();
-    observers.push_back(profiler_.get());
-  }
-
-  void stop() { std::erase(observers, profiler_.get()); }
-
- private:
-  void on_program_end() override {
-    if (!(file_ << to_json(profiler_->profile()) << '\n' << std::flush)) {
-      report_error({.message = "cannot write the profile to " + path_});
-    }
-  }
-
-  std::string path_;
-  std::ofstream file_;
-  std::unique_ptr<Profiler> profiler_ = std::make_unique<Profiler>();
-  bool has_ranges_ = false;
+struct ProfileOfPart {
+  std::optional<profile::Profile> profile;
+  std::string json;
 };
-
-ProfileFile* profile_file = nullptr;
-std::unique_ptr<Profiler> profiler_of_part;
 
 }  // namespace
 
-Observer* make_profiler(const char* output_path) {
-  return profile_file = new ProfileFile(output_path);
-}
-
-}  // namespace emulator
-
-using namespace emulator;
-
-extern "C" cudaError_t cudaProfilerStart() {
-  return runtime::api_call(__func__, [] {
-    if (profile_file != nullptr) profile_file->start();
-  });
-}
-
-extern "C" cudaError_t cudaProfilerStop() {
-  return runtime::api_call(__func__, [] {
-    if (profile_file != nullptr) profile_file->stop();
-  });
-}
-
 void cudaEmulatorBeginProfile() {
-  const std::lock_guard lock(runtime::runtime_lock());
-  std::erase(observers, profiler_of_part.get());
-  profiler_of_part = std::make_unique<Profiler>();
-  observers.push_back(profiler_of_part.get());
+  const std::lock_guard lock(machine().lock);
+  runtime::state<ProfileOfPart>().profile.emplace(machine()).start();
 }
 
 const char* cudaEmulatorEndProfile() {
-  const std::lock_guard lock(runtime::runtime_lock());
-  static std::string json;
-  json = to_json(profiler_of_part ? profiler_of_part->profile() : profile::Profile{});
-  std::erase(observers, profiler_of_part.get());
-  profiler_of_part.reset();
+  const std::lock_guard lock(machine().lock);
+  auto& [profile, json] = runtime::state<ProfileOfPart>();
+  if (!profile) profile.emplace(machine());
+  json = profile->to_json();
+  profile.reset();
   return json.c_str();
 }

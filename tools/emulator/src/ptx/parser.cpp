@@ -189,10 +189,43 @@ Function parse_function(Lexer& lexer, bool is_visible) {
   return function;
 }
 
+// nvcc writes each byte that is not printable ASCII as C does, in octal or with a letter.
+std::string unescaped(std::string_view text) {
+  constexpr std::string_view letters = "abtnvfr";
+  std::string plain;
+  for (const char* at = text.begin(); at != text.end();) {
+    if (*at != '\\' || at + 1 == text.end()) {
+      plain += *at++;
+      continue;
+    }
+    unsigned code = static_cast<unsigned char>(*++at);
+    const char* end =
+        std::from_chars(at, at + std::min<std::ptrdiff_t>(text.end() - at, 3), code, 8).ptr;
+    if (const std::size_t letter = letters.find(*at); letter != letters.npos) code = '\a' + letter;
+    plain += static_cast<char>(code);
+    at = std::max(end, at + 1);
+  }
+  return plain;
+}
+
+void parse_target(Lexer& lexer, Target& target) {
+  do {
+    const std::string_view word = lexer.word();
+    if (word.starts_with("sm_")) std::from_chars(word.begin() + 3, word.end(), target.architecture);
+    target.is_for_debugger |= word == "debug";
+  } while (lexer.accept(","));
+}
+
+std::vector<unsigned> parse_numbers(Lexer& lexer) {
+  std::vector<unsigned> numbers;
+  for (lexer.accept(","); !lexer.accept(";"); lexer.accept(",")) numbers.push_back(lexer.integer());
+  return numbers;
+}
+
 File parse_file(Lexer& lexer) {
   File file{.number = static_cast<std::uint32_t>(lexer.integer())};
   if (lexer.peek().size() < 2 || !lexer.peek().starts_with('"')) lexer.fail("a file's name");
-  file.path = lexer.peek().substr(1, lexer.peek().size() - 2);
+  file.path = unescaped(lexer.peek().substr(1, lexer.peek().size() - 2));
   lexer.next();
   while (lexer.accept(",")) lexer.integer();
   return file;
@@ -292,11 +325,20 @@ Operand parse_initial_value(Lexer& lexer) {
 
 Module parse_module(std::string_view text) {
   Module module;
+  std::map<std::string_view, Resources> resources;
   Lexer lexer(text);
   while (!lexer.at_end()) {
-    if (lexer.accept(".version") || lexer.accept(".address_size") || lexer.accept(".target")) {
-      do lexer.next();
-      while (lexer.accept(","));
+    if (lexer.accept(".version") || lexer.accept(".address_size")) {
+      lexer.next();
+    } else if (lexer.accept(".target")) {
+      parse_target(lexer, module.target);
+    } else if (lexer.accept(".runs_on")) {
+      module.target.runs_on = parse_numbers(lexer);
+    } else if (lexer.accept(".resources")) {
+      Resources& said = resources[lexer.word()];
+      const std::vector<unsigned> numbers = parse_numbers(lexer);
+      if (numbers.size() != 3) lexer.fail("three numbers");
+      said = {numbers[0], numbers[1], numbers[2]};
     } else if (lexer.accept(".file")) {
       module.files.push_back(parse_file(lexer));
     } else if (lexer.accept(".section")) {
@@ -316,6 +358,7 @@ Module parse_module(std::string_view text) {
       }
     }
   }
+  for (Function& function : module.functions) function.resources = resources[function.name];
   return module;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -91,6 +92,14 @@ struct Body {
   std::vector<Statement> statements;
 };
 
+// What ptxas said of a function. nvcc-emu adds it to the PTX, in a directive of our own:
+//   .resources NAME, REGISTERS, STACK_BYTES, SPILLED_BYTES;
+struct Resources {
+  unsigned registers = 0;  // 0 unless it is a kernel
+  unsigned stack_bytes = 0;
+  unsigned spilled_bytes = 0;
+};
+
 struct Function {
   std::string_view name;
   bool is_kernel = false;
@@ -99,14 +108,23 @@ struct Function {
   std::vector<Variable> parameters;
   std::uint32_t max_threads = 0;  // from __launch_bounds__; 0 if it has none
   std::string_view body;          // empty if this only declares it
+  Resources resources;
 };
 
 struct File {
   std::uint32_t number = 0;
-  std::string_view path;
+  std::string path;
+};
+
+struct Target {
+  unsigned architecture = 0;     // 90 for sm_90
+  bool is_for_debugger = false;  // compiled with -G
+  // The architectures on which a card would find code to run, from nvcc-emu's `.runs_on 80, 86;`.
+  std::vector<unsigned> runs_on;
 };
 
 struct Module {
+  Target target;
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::vector<File> files;

@@ -1,13 +1,8 @@
-// Reports, on standard error, in the form that compilers use:
-//
-//   sum.cu:7: error: data race in global memory: ...
-//       7 |   *sum += x[i];
-//   sum.cu:7: note: the other access was ...
-//   sum.cu:15: note: the memory was allocated here
-//      15 |   cudaMalloc(&sum, sizeof(float));
-//   fix: ...
+// What the emulator has to say about a program.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,33 +10,57 @@
 
 namespace emulator {
 
+// clang-format off
+#define EMULATOR_PROBLEMS(X)                                                                   \
+  X(bad_address) X(bad_free) X(bad_copy) X(data_race) X(benign_race) X(read_only_data_written) \
+  X(unfinished_copy) X(uninitialized_value) X(division_by_zero) X(unwritten_copy)              \
+  X(aliased_shared_memory) X(wrong_mask) X(divergent_barrier) X(deadlock) X(stack_overflow)    \
+  X(failed_call) X(leak) X(unfinished_work) X(unsupported) X(out_of_memory) X(bad_setting)     \
+  X(interrupted)
+// clang-format on
+
+enum class Problem : std::uint8_t {
+#define EMULATOR_ENUMERATOR(name) name,
+  EMULATOR_PROBLEMS(EMULATOR_ENUMERATOR)
+#undef EMULATOR_ENUMERATOR
+};
+
+enum class Severity : std::uint8_t { error, warning };
+
+// A thread of a kernel. Blocks and threads are counted with x changing fastest.
+struct ThreadPosition {
+  std::uint64_t operation = 0;  // the launch's Operation::id
+  std::uint64_t block = 0;
+  unsigned thread = 0;
+  auto operator<=>(const ThreadPosition&) const = default;
+};
+
 struct Note {
   SourceLine line;  // may be none
   std::string text;
+  std::optional<ThreadPosition> thread;
 };
 
 struct Diagnostic {
+  Problem problem;
   SourceLine line;
   std::string message;
   std::vector<Note> notes;
   std::string fix;
+  Severity severity = Severity::error;
+  std::optional<ThreadPosition> thread;
+  SourceLine other_line;  // of the second access, where two are at fault
 };
 
-// Leaves the exit status alone, unless LAB_WARNINGS=error makes it count as an error.
-void report_warning(const Diagnostic& diagnostic);
-// The program goes on, and its exit status will be 1.
-void report_error(const Diagnostic& diagnostic);
-// Reports an error, and ends the program with status 1.
-[[noreturn]] void stop_with_error(const Diagnostic& diagnostic);
-// The program may be right, but the emulator cannot run it. Prints "<what> is not supported by the
-// emulator", and ends the program with this status, which is EX_UNAVAILABLE in <sysexits.h>.
-constexpr int unsupported_status = 69;
-[[noreturn]] void stop_as_unsupported(const std::string& what, SourceLine line);
+inline Diagnostic as_warning(Diagnostic diagnostic) {
+  diagnostic.severity = Severity::warning;
+  return diagnostic;
+}
 
-// Called before each report, so that the runtime can first show an earlier failure that may be its
-// cause.
-inline void (*before_report)() = nullptr;
-// For when the program ends: makes its status 1 if an error was reported.
-void exit_if_errors_were_reported();
+// Thrown where the program may be right, but the emulator cannot run it.
+struct Unsupported {
+  std::string what;  // "the PTX instruction wgmma.fence"
+  SourceLine line;
+};
 
 }  // namespace emulator

@@ -1,22 +1,30 @@
-// Places in the program's source.
+// Places in the program's source. Its text is only ever shown: no verdict depends on it.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace emulator {
 
 struct SourceFile {
+  enum class Owner : std::uint8_t {
+    user,
+    system,  // a header of the toolkit or the host's compiler, or a file that nvcc generated
+    library  // of those, CUB, Thrust and cooperative groups, which have whole algorithms
+  };
   std::string path;  // as reports show it: relative to the working directory, if it is under that
-  bool is_users = false;  // and not a header of the toolkit or the system
   std::string absolute_path;
+  Owner owner = Owner::system;
+
+  [[nodiscard]] bool is_users() const { return owner == Owner::user; }
 };
 
 // The same path always gives the same object.
 const SourceFile& source_file(std::string_view path);
+
+// Whether `name` is the file's path, or the last parts of it.
+bool is_named(const SourceFile& file, const std::string& name);
 
 struct SourceLine {
   const SourceFile* file = nullptr;
@@ -26,25 +34,7 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-// The text of `count` lines from `first` on, or of as many as can be read.
-std::vector<std::string> lines_of(SourceLine first, std::uint32_t count);
-
 // The text of the line, or nothing if the file cannot be read.
 std::string text_of(SourceLine line);
-
-// Where a call was made. Finding a host call's line is slow, so it waits until a report needs it.
-struct Origin {
-  // The host's call stack, as it is now. It may be called in a signal handler.
-  static Origin here();
-
-  // The innermost line that is in the user's own files.
-  [[nodiscard]] SourceLine line() const;
-  // The same, but past any C++ header: a wrapper of cudaMalloc says little about which array it
-  // was.
-  [[nodiscard]] SourceLine line_outside_helpers() const;
-
-  SourceLine device_line;  // set instead, for a call from a kernel
-  std::array<void*, 40> return_addresses{};
-};
 
 }  // namespace emulator

@@ -1,12 +1,8 @@
 #include "runtime/api.hpp"
 
-#include <optional>
+#include <atomic>
 #include <utility>
 
-#include "checks/checks.hpp"
-#include "runtime/device_runtime.hpp"
-#include "runtime/failures.hpp"
-#include "runtime/program_end.hpp"
 #include "runtime/toolkit_library.hpp"
 #include "support/text.hpp"
 
@@ -14,28 +10,33 @@ namespace emulator::runtime {
 namespace {
 
 thread_local cudaError_t last_error = cudaSuccess;
-thread_local bool holds_lock = false;
-thread_local const char* current_name = "";
-thread_local std::optional<Origin> current_origin;
 
-void start_runtime() {
-  static bool started = false;
-  if (std::exchange(started, true)) return;
-  watch_for_program_end();
-  install_observers();
-  add_device_runtime();
+ThreadId this_host_thread() {
+  static std::atomic<std::uint64_t> threads = 0;
+  thread_local const std::uint64_t number = ++threads;
+  return {0, number};
 }
 
 cudaError_t read_last_error(bool clears) {
   if (this_host_function != nullptr) return cudaErrorNotPermitted;
-  const std::lock_guard lock(runtime_lock());
-  note_errors_read(this_host_thread());
+  const std::lock_guard lock(machine().lock);
+  machine().observers.on_errors_read(this_host_thread());
   const cudaError_t error = clears ? std::exchange(last_error, cudaSuccess) : last_error;
-  return sticky_error != cudaSuccess ? sticky_error : error;
+  const cudaError_t sticky = state<StickyError>().code;
+  return sticky != cudaSuccess ? sticky : error;
+}
+
+FailedCall::Kind kind_of(const ApiError& error) {
+  if (error.code == state<StickyError>().code) return FailedCall::Kind::kernel_fault;
+  if (error.is_misuse) return FailedCall::Kind::misuse;
+  return current_call.name == std::string_view(launch_name) ? FailedCall::Kind::launch
+                                                            : FailedCall::Kind::refused;
 }
 
 // The toolkit's own runtime has the words for each error, and needs no GPU to give them.
-void* real_runtime_function(const char* name) { return toolkit_function(EMULATOR_CUDART, name); }
+auto describer_of_errors(const char* name) {
+  return reinterpret_cast<const char* (*)(cudaError_t)>(toolkit_function(EMULATOR_CUDART, name));
+}
 
 }  // namespace
 
@@ -52,65 +53,52 @@ void fail_as_misuse(std::string reason, std::string fix, std::vector<Note> notes
 }
 
 cudaError_t api_call_despite_fault(const char* name, CallBody body) {
-  current_name = name;
-  current_origin.reset();
-  if (this_host_function != nullptr) {
-    const ApiError error{cudaErrorNotPermitted, "a host function must not call the CUDA runtime"};
-    note_failure(name, error, call_origin(), this_host_thread());
-    return error.code;
-  }
-  const std::lock_guard lock(runtime_lock());
-  start_runtime();
-  try {
-    body();
-    return cudaSuccess;
-  } catch (const ApiError& error) {
-    note_failure(name, error, call_origin(), this_host_thread());
-    return last_error = error.code;
-  }
+  current_call = {name};
+  const std::lock_guard lock(machine().lock);
+  cudaError_t result = cudaSuccess;
+  machine().stop_if_it_cannot_go_on([&] {
+    try {
+      if (this_host_function != nullptr) {
+        throw ApiError{.code = cudaErrorNotPermitted,
+                       .reason = "a host function must not call the CUDA runtime",
+                       .is_misuse = true};
+      }
+      body();
+    } catch (const ApiError& error) {
+      note_failure(error, this_host_thread());
+      result = last_error = error.code;
+    }
+  });
+  return result;
 }
 
 cudaError_t api_call(const char* name, CallBody body) {
   return api_call_despite_fault(name, [&] {
-    if (sticky_error != cudaSuccess) fail(sticky_error, "an earlier kernel failed");
+    if (const cudaError_t sticky = state<StickyError>().code)
+      fail(sticky, "an earlier kernel failed");
     body();
   });
 }
 
-const char* call_name() { return current_name; }
-
 const Origin& call_origin() {
-  if (!current_origin) current_origin = Origin::here();
-  return *current_origin;
+  if (!current_call.origin) current_call.origin = Origin::here();
+  return *current_call.origin;
 }
 
-void set_call(const char* name, const Origin& origin) {
-  current_name = name;
-  current_origin = origin;
+void note_failure(const ApiError& error, ThreadId thread) {
+  if (machine().observers.on_call_failed.empty()) return;
+  machine().observers.on_call_failed(
+      FailedCall{kind_of(error),
+                 current_call.name,
+                 cudaGetErrorName(error.code),
+                 call_origin(),
+                 thread,
+                 {Problem::failed_call, {}, error.reason, error.notes, error.fix}});
 }
 
 void unsupported(const std::string& feature) {
-  stop_as_unsupported(concat(call_name(), " with ", feature), call_origin().line());
+  throw Unsupported{fmt::format("{} with {}", current_call.name, feature), call_origin().line()};
 }
-
-void RuntimeLock::lock() {
-  mutex_.lock();
-  holds_lock = true;
-}
-
-bool RuntimeLock::try_lock() { return !holds_lock && (holds_lock = mutex_.try_lock()); }
-
-void RuntimeLock::unlock() {
-  holds_lock = false;
-  mutex_.unlock();
-}
-
-RuntimeLock& runtime_lock() {
-  static RuntimeLock lock;
-  return lock;
-}
-
-bool holds_runtime_lock() { return holds_lock; }
 
 }  // namespace emulator::runtime
 
@@ -120,9 +108,11 @@ cudaError_t cudaGetLastError() { return read_last_error(true); }
 cudaError_t cudaPeekAtLastError() { return read_last_error(false); }
 
 const char* cudaGetErrorName(cudaError_t error) {
-  return reinterpret_cast<decltype(&cudaGetErrorName)>(real_runtime_function(__func__))(error);
+  static const auto describe = describer_of_errors(__func__);
+  return describe(error);
 }
 
 const char* cudaGetErrorString(cudaError_t error) {
-  return reinterpret_cast<decltype(&cudaGetErrorString)>(real_runtime_function(__func__))(error);
+  static const auto describe = describer_of_errors(__func__);
+  return describe(error);
 }

@@ -14,15 +14,23 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdint>
-#include <mutex>
+#include <optional>
 #include <string>
 
-#include "engine/operation.hpp"
-#include "report/diagnostic.hpp"
+#include "engine/machine.hpp"
 
 namespace emulator::runtime {
 
-// Thrown inside a call. The rest is for the report, should the program never read the error.
+// It is made by the program's first call; see wiring.cpp.
+Machine& machine();
+
+// A part of the runtime's own state, which the machine keeps.
+template <class T>
+T& state() {
+  return machine().attachments.get<T>();
+}
+
+// Thrown inside a call. All but the code is for the report.
 struct ApiError {
   cudaError_t code;
   std::string reason;  // "a block has at most 1024 threads, and this one has 2048"
@@ -69,28 +77,25 @@ cudaError_t api_call(const char* name, CallBody body);
 cudaError_t api_call_despite_fault(const char* name, CallBody body);
 
 // The call that this thread is in.
-const char* call_name();
+struct CurrentCall {
+  const char* name = "";
+  std::optional<Origin>
+      origin;  // none until it is needed, unless the host's stack does not tell it
+};
+inline thread_local CurrentCall current_call;
 const Origin& call_origin();
-// For a call that is not where the host's stack says: a launch with <<<...>>>, or a kernel's call.
-void set_call(const char* name, const Origin& origin);
+// The name of a launch with <<<...>>>.
+inline constexpr char launch_name[] = "the launch";
+
+// Tells the observers that the current call has failed.
+void note_failure(const ApiError& error, ThreadId thread);
 // Stops the program: "<the call> with <feature> is not supported by the emulator".
 [[noreturn]] void unsupported(const std::string& feature);
 
-// Guards the whole emulator. A call lets go of it only while it waits.
-class RuntimeLock {
- public:
-  void lock();
-  bool try_lock();
-  void unlock();
-
- private:
-  std::mutex mutex_;
+// A kernel's fault, once the host has learnt of it.
+struct StickyError {
+  cudaError_t code = cudaSuccess;
 };
-RuntimeLock& runtime_lock();
-bool holds_runtime_lock();  // in this thread
-
-inline cudaError_t sticky_error = cudaSuccess;  // a kernel's fault that the host has learnt of
-inline thread_local Operation* this_host_function = nullptr;  // if this thread runs one
 
 // CUDA 13 gave some functions new parameters, which CUDA 12 has under a name that ends in _v2.
 #if CUDART_VERSION >= 13000

@@ -50,16 +50,17 @@ cudaArray_t make_array(const cudaChannelFormatDesc* format, cudaExtent extent, u
   if (std::cmp_greater(extent.width, width) || std::cmp_greater(extent.height, height) ||
       std::cmp_greater(extent.depth, depth)) {
     fail(cudaErrorInvalidValue,
-         concat("such an array has at most ", width, " by ", height, " by ", depth, " elements"));
+         fmt::format("such an array has at most {} by {} by {} elements", width, height, depth));
   }
   cudaArray array{*format, extent, flags};
-  array.memory = &allocate_or_fail(MemoryKind::device, array.offset_of(0, 0, array.slices()));
-  return &(make_handle<cudaArray>() = array);
+  array.memory = allocate_or_fail(MemoryKind::device, array.offset_of(0, 0, array.slices()))
+                     .shared_from_this();
+  return &(handles().make<cudaArray>() = array);
 }
 
 void free_array(cudaArray& array) {
-  release(*array.memory, call_origin());
-  destroy_handle(&array);
+  machine().memory.release(*array.memory, call_origin());
+  handles().destroy(&array);
 }
 
 }  // namespace
@@ -103,7 +104,7 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* result,
       halve(extent.height);
       if (!has_layers) halve(extent.depth);
     } while (made.levels.size() < std::min<size_t>(levels, std::bit_width(longest)));
-    output(result) = &(make_handle<cudaMipmappedArray>() = made);
+    output(result) = &(handles().make<cudaMipmappedArray>() = made);
   });
 }
 
@@ -128,7 +129,7 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
     if (array == nullptr) return;
     wait_for_device();
     for (cudaArray_t level : mipmapped_array_of(array).levels) free_array(array_of(level));
-    destroy_handle(array);
+    handles().destroy(array);
   });
 }
 

@@ -15,7 +15,7 @@ struct cudaArray {
   // one. With cudaArrayLayered or cudaArrayCubemap, the depth counts layers or faces.
   cudaExtent extent;
   unsigned flags;
-  emulator::Allocation* memory;  // element (x, y, z) is at offset_of(x, y, z)
+  emulator::AllocationPointer memory;  // element (x, y, z) is at offset_of(x, y, z)
 
   [[nodiscard]] std::size_t element_bytes() const {
     return (format.x + format.y + format.z + format.w) / 8;
@@ -34,8 +34,7 @@ struct cudaMipmappedArray {
 
 namespace emulator::runtime {
 
-// These fail the call unless the handle is one that was made and has not been freed. The objects
-// themselves last until the program ends; memory->freed tells whether they were freed.
+// These fail the call unless the handle is one that was made and has not been freed.
 cudaArray& array_of(cudaArray_const_t handle);
 cudaMipmappedArray& mipmapped_array_of(cudaMipmappedArray_const_t handle);
 

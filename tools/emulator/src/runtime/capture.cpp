@@ -9,7 +9,11 @@
 namespace emulator::runtime {
 namespace {
 
-std::set<Capture*> captures;  // those in progress
+struct Captures : std::set<Capture*> {  // those in progress
+  unsigned long long begun = 0;
+};
+Captures& captures() { return state<Captures>(); }
+
 thread_local cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGlobal;
 
 Capture& valid_capture_of(const Stream& stream) {
@@ -28,21 +32,20 @@ void add_last_nodes(Stream& stream, const NodeList& nodes) {
 
 void begin_capture(cudaStream_t handle, Graph* graph, NodeList dependencies,
                    cudaStreamCaptureMode mode) {
-  static unsigned long long begun = 0;
   Stream& stream = stream_of(handle);
   if (&stream == &stream_of(cudaStreamLegacy)) {
     fail(cudaErrorStreamCaptureUnsupported, "the legacy default stream cannot be captured",
          "capture a stream from cudaStreamCreate");
   }
   if (stream.capture) fail(cudaErrorIllegalState, "the stream is being captured already");
-  stream.capture = std::make_shared<Capture>(Capture{++begun,
-                                                     graph ? graph : &make_handle<Graph>(),
+  stream.capture = std::make_shared<Capture>(Capture{++captures().begun,
+                                                     graph ? graph : &handles().make<Graph>(),
                                                      mode,
                                                      std::this_thread::get_id(),
                                                      {&stream},
                                                      !graph});
   stream.last_nodes = std::move(dependencies);
-  captures.insert(stream.capture.get());
+  captures().insert(stream.capture.get());
 }
 
 // Whether the stream that began the capture has waited for the last work of all the others.
@@ -73,7 +76,7 @@ void capture_command(Stream& stream, CommandPointer command) {
 }
 
 void capture_wait(Stream& stream, const Event& event) {
-  if (!captures.contains(event.capture.get())) {
+  if (!captures().contains(event.capture.get())) {
     fail(cudaErrorInvalidValue, "the event was last recorded in a capture that has ended");
   }
   if (&stream == &stream_of(cudaStreamLegacy)) {
@@ -96,7 +99,7 @@ void fail_capture(Capture& capture, cudaError_t error, const char* reason) {
 }
 
 void forbid_while_blocking_stream_is_captured() {
-  for (Capture* capture : captures) {
+  for (Capture* capture : captures()) {
     if ((capture->streams[0]->flags & cudaStreamNonBlocking) != 0) continue;
     fail_capture(*capture, cudaErrorStreamCaptureImplicit,
                  "the default stream would wait for a stream that is being captured");
@@ -105,7 +108,7 @@ void forbid_while_blocking_stream_is_captured() {
 
 void forbid_during_capture() {
   if (thread_mode == cudaStreamCaptureModeRelaxed) return;
-  for (Capture* capture : captures) {
+  for (Capture* capture : captures()) {
     const bool forbids = capture->thread == std::this_thread::get_id()
                              ? capture->mode != cudaStreamCaptureModeRelaxed
                              : capture->mode == cudaStreamCaptureModeGlobal &&
@@ -116,7 +119,7 @@ void forbid_during_capture() {
   }
 }
 
-void abandon_captures() { captures.clear(); }
+void abandon_captures() { captures().clear(); }
 
 }  // namespace emulator::runtime
 
@@ -150,7 +153,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
                    "the capture began in another thread");
     }
     const bool joined = is_joined(*capture);
-    captures.erase(capture.get());
+    captures().erase(capture.get());
     for (Stream* stream : capture->streams) {
       stream->capture.reset();
       stream->last_nodes.clear();

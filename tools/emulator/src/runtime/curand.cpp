@@ -1,6 +1,6 @@
 // cuRAND's host API. Its kernels have no PTX that can be run here, but the library's host
-// generators give the same numbers and need no GPU. Those are then written to device memory, in the
-// stream.
+// generators need no GPU, and give the same bits, from which normals are made with other rounding.
+// Those are then written to device memory, in the stream.
 #include <curand.h>
 
 #include "runtime/memory.hpp"
@@ -11,11 +11,11 @@
 namespace emulator::runtime {
 namespace {
 
-std::map<curandGenerator_t, cudaStream_t> device_generators;
+struct DeviceGenerators : std::map<curandGenerator_t, cudaStream_t> {};
 
 bool is_device_generator(curandGenerator_t generator) {
-  const std::lock_guard lock(runtime_lock());
-  return device_generators.contains(generator);
+  const std::lock_guard lock(machine().lock);
+  return state<DeviceGenerators>().contains(generator);
 }
 
 template <class... Arguments>
@@ -36,7 +36,7 @@ curandStatus_t generate(const char* name, curandGenerator_t generator, Number* t
     const auto set = make_set({to}, 0, {bytes, 1, 1});
     set->pattern.resize(bytes);
     status = call_library(name, generator, set->pattern.data(), count, settings...);
-    if (status == CURAND_STATUS_SUCCESS) submit(device_generators[generator], set);
+    if (status == CURAND_STATUS_SUCCESS) submit(state<DeviceGenerators>()[generator], set);
   });
   return error == cudaSuccess ? status : CURAND_STATUS_LAUNCH_FAILURE;
 }
@@ -48,21 +48,21 @@ using namespace emulator::runtime;
 
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
   const curandStatus_t status = curandCreateGeneratorHost(generator, type);
-  const std::lock_guard lock(runtime_lock());
-  if (status == CURAND_STATUS_SUCCESS) device_generators[*generator] = nullptr;
+  const std::lock_guard lock(machine().lock);
+  if (status == CURAND_STATUS_SUCCESS) state<DeviceGenerators>()[*generator] = nullptr;
   return status;
 }
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
-  const std::lock_guard lock(runtime_lock());
-  device_generators.erase(generator);
+  const std::lock_guard lock(machine().lock);
+  state<DeviceGenerators>().erase(generator);
   return call_library(__func__, generator);
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
   if (!is_device_generator(generator)) return call_library(__func__, generator, stream);
-  const std::lock_guard lock(runtime_lock());
-  device_generators[generator] = stream;
+  const std::lock_guard lock(machine().lock);
+  state<DeviceGenerators>()[generator] = stream;
   return CURAND_STATUS_SUCCESS;
 }
 

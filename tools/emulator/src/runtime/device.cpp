@@ -1,6 +1,8 @@
 // Choosing, describing, configuring and resetting the device.
 #include "runtime/device.hpp"
 
+#include <cuda_profiler_api.h>
+
 #include <cstdio>
 
 #include "runtime/handles.hpp"
@@ -19,26 +21,30 @@ struct DeviceSettings {
   std::uint64_t synchronization_depth = 2;
   std::uint64_t l2_fetch_bytes = 64;
   std::uint64_t persisting_l2_bytes = 0;
-} device_settings;
+  bool heap_is_fixed = false;
+  bool printf_buffer_is_fixed = false;
+};
+
+DeviceSettings& device_settings() { return state<DeviceSettings>(); }
 
 constexpr const char* pci_bus_id = "0000:01:00.0";
 
 std::uint64_t& limit_of(cudaLimit limit) {
   switch (limit) {
     case cudaLimitStackSize:
-      return device::limits.stack_bytes;
+      return machine().limits.stack_bytes;
     case cudaLimitPrintfFifoSize:
-      return device::limits.printf_bytes;
+      return machine().limits.printf_bytes;
     case cudaLimitMallocHeapSize:
-      return device::limits.heap_bytes;
+      return machine().limits.heap_bytes;
     case cudaLimitDevRuntimeSyncDepth:
-      return device_settings.synchronization_depth;
+      return device_settings().synchronization_depth;
     case cudaLimitDevRuntimePendingLaunchCount:
-      return device_settings.pending_launches;
+      return device_settings().pending_launches;
     case cudaLimitMaxL2FetchGranularity:
-      return device_settings.l2_fetch_bytes;
+      return device_settings().l2_fetch_bytes;
     case cudaLimitPersistingL2CacheSize:
-      return device_settings.persisting_l2_bytes;
+      return device_settings().persisting_l2_bytes;
     default:
       fail(cudaErrorUnsupportedLimit, "there is no such limit");
   }
@@ -46,16 +52,29 @@ std::uint64_t& limit_of(cudaLimit limit) {
 
 void set_flags(unsigned flags) {
   require((flags & ~cudaDeviceMask) == 0, "the flags are not valid for a device");
-  device_settings.flags = flags | cudaDeviceMapHost;
+  require(std::popcount(flags & cudaDeviceScheduleMask) <= 1,
+          "the flags name more than one way to wait");
+  device_settings().flags = flags | cudaDeviceMapHost;
 }
 
 }  // namespace
 
 std::size_t limit_value(cudaLimit limit) { return limit_of(limit); }
 
+void fix_limits_used_by(const Function& kernel) {
+  device_settings().heap_is_fixed |= kernel.reach().uses_heap;
+  device_settings().printf_buffer_is_fixed |= kernel.reach().prints;
+}
+
+cudaFuncCache checked(cudaFuncCache preference) {
+  require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual,
+          "the preference is not a cudaFuncCache");
+  return preference;
+}
+
 void check_device(int device) {
   if (device == 0) return;
-  fail(cudaErrorInvalidDevice, concat("there is no device ", device, ": the only one is 0"));
+  fail(cudaErrorInvalidDevice, fmt::format("there is no device {}: the only one is 0", device));
 }
 
 }  // namespace emulator::runtime
@@ -76,15 +95,16 @@ cudaError_t cudaDeviceReset() {
       wait_for_device();
     } catch (const ApiError&) {  // NOLINT(bugprone-empty-catch): a reset is how a fault is cleared
     }
-    clear_fault();
+    scheduler().clear_fault();
+    state<StickyError>() = {};
     free_all_memory();
-    live_handles.clear();
+    handles().destroy_all();
     reset_default_streams();
     abandon_captures();
     reset_kernel_settings();
-    Module::reset_variables();
-    device::limits = {};
-    device_settings = {};
+    for (Module& module : machine().program.modules) module.reset_variables();
+    machine().limits = {};
+    device_settings() = {};
   });
 }
 
@@ -125,7 +145,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return api_call(__func__, [&] { output(flags) = device_settings.flags; });
+  return api_call(__func__, [&] { output(flags) = device_settings().flags; });
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
@@ -161,7 +181,7 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
 cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
   return api_call(__func__, [&] {
     if (std::string_view(&input(text)).find("01:00") == std::string_view::npos) {
-      fail(cudaErrorInvalidDevice, concat("the only device is at ", pci_bus_id));
+      fail(cudaErrorInvalidDevice, fmt::format("the only device is at {}", pci_bus_id));
     }
     output(device) = 0;
   });
@@ -169,11 +189,20 @@ cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return api_call(__func__, [&] {
-    if (limit == cudaLimitPersistingL2CacheSize) {
+    if (limit == cudaLimitPersistingL2CacheSize && machine().card.persisting_l2_bytes == 0) {
       fail(cudaErrorUnsupportedLimit, "persisting accesses need compute capability 8.0");
     }
+    require(limit != cudaLimitPersistingL2CacheSize || value <= machine().card.persisting_l2_bytes,
+            "that is more than cudaDevAttrMaxPersistingL2CacheSize");
+    require(limit != cudaLimitMaxL2FetchGranularity || value <= 128,
+            "the L2 cache fetches at most 128 bytes at a time");
+    require(
+        limit != cudaLimitMallocHeapSize || !device_settings().heap_is_fixed,
+        "the heap's size cannot change once a kernel that calls malloc or free has been launched");
+    require(limit != cudaLimitPrintfFifoSize || !device_settings().printf_buffer_is_fixed,
+            "the buffer's size cannot change once a kernel that calls printf has been launched");
     require(limit != cudaLimitStackSize || value <= 512 << 10, "a stack has at most 512 KiB");
-    if (value > total_device_memory()) {
+    if (value > machine().memory.total_bytes()) {
       fail(cudaErrorMemoryAllocation, "the device has not that much memory");
     }
     limit_of(limit) = value;
@@ -185,14 +214,14 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-  return api_call(__func__, [&] { device_settings.cache = preference; });
+  return api_call(__func__, [&] { device_settings().cache = checked(preference); });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return api_call(__func__, [&] { output(preference) = device_settings.cache; });
+  return api_call(__func__, [&] { output(preference) = device_settings().cache; });
 }
 
-// The size of a bank is fixed, and there is nothing in L2 or in a profiler to change.
+// The size of a bank is fixed, and there is nothing in L2 to change.
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
   return api_call(__func__, [] {});
 }
@@ -218,6 +247,14 @@ cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
 
 cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) {
   return api_call(__func__, [] { fail(cudaErrorInvalidDevice, "there is no other device"); });
+}
+
+cudaError_t cudaProfilerStart() {
+  return api_call(__func__, [] { machine().observers.on_profiler_switch(true); });
+}
+
+cudaError_t cudaProfilerStop() {
+  return api_call(__func__, [] { machine().observers.on_profiler_switch(false); });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) {

@@ -5,10 +5,9 @@
 
 #include "engine/access.hpp"
 #include "engine/builtins.hpp"
+#include "engine/describe.hpp"
 #include "engine/device_library.hpp"
-#include "report/describe.hpp"
 #include "runtime/device.hpp"
-#include "runtime/failures.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/transfer.hpp"
@@ -25,9 +24,9 @@ constexpr Handle fire_and_forget_stream = 4;
 
 // Streams, events and errors last no longer than their grid.
 struct GridState {
-  std::map<std::uint64_t, Work*> null_streams;  // each block has its own
-  std::map<Handle, Work*> streams;              // the last work of each
-  std::map<Handle, Work*> events;
+  std::map<std::uint64_t, WorkPointer> null_streams;  // each block has its own
+  std::map<Handle, WorkPointer> streams;              // the last work of each
+  std::map<Handle, WorkPointer> events;
   std::map<std::uint64_t, cudaError_t> last_errors;
 };
 
@@ -36,32 +35,35 @@ struct PreparedLaunch {
   std::uint64_t function;
   LaunchShape shape;
 };
-std::map<std::uint64_t, PreparedLaunch> prepared_launches;  // by the address of their arguments
+struct PreparedLaunches : std::map<std::uint64_t, PreparedLaunch> {
+};  // by the address of their arguments
+
+struct LastHandle {
+  Handle value = 0x1000;
+};
 
 GridState& state_of(Call call) { return call.warp.block.grid.attachments.get<GridState>(); }
 
 ThreadId thread_of(Call call) {
   const Block& block = call.warp.block;
   return {block.grid.operation.id,
-          block.rank * device::max_threads_per_block + call.warp.index * warp_size + call.lane};
+          block.rank * max_threads_per_block + call.warp.index * warp_size + call.lane};
 }
 
-Origin origin_of(Call call) { return {.device_line = user_line(call.warp, call.instruction)}; }
+Origin origin_of(Call call) { return Origin(user_line(call.warp, call.instruction)); }
 
 // As api_call(), for one thread of a kernel.
 void device_call(Call call, const char* name, CallBody body) {
-  const char* const hosts_name = call_name();
-  const Origin hosts_origin = call_origin();
-  set_call(name, origin_of(call));
+  const CurrentCall hosts_call = std::exchange(current_call, {name, origin_of(call)});
   cudaError_t result = cudaSuccess;
   try {
     body();
   } catch (ApiError& error) {
     error.notes.push_back({{}, "the call was made by " + describe_thread(call.warp, call.lane)});
-    note_failure(name, error, call_origin(), thread_of(call));
+    note_failure(error, thread_of(call));
     result = state_of(call).last_errors[thread_of(call).thread] = error.code;
   }
-  set_call(hosts_name, hosts_origin);
+  current_call = hosts_call;
   call.set_result(result);
 }
 
@@ -74,36 +76,38 @@ void give(Call call, const T& value) {
                sizeof value);
 }
 
-Work*& entry_in(std::map<Handle, Work*>& table, Handle handle) {
+WorkPointer& entry_in(std::map<Handle, WorkPointer>& table, Handle handle) {
   if (!table.contains(handle)) {
     fail(cudaErrorInvalidResourceHandle, "the stream or event was not created by this grid");
   }
   return table[handle];
 }
 
-Work*& last_work_in(Call call, Handle stream) {
-  GridState& state = state_of(call);
-  return stream <= address_of(cudaStreamPerThread) ? state.null_streams[call.warp.block.rank]
-                                                   : entry_in(state.streams, stream);
+WorkPointer& last_work_in(Call call, Handle stream) {
+  GridState& grid = state_of(call);
+  return stream <= address_of(cudaStreamPerThread) ? grid.null_streams[call.warp.block.rank]
+                                                   : entry_in(grid.streams, stream);
 }
 
-void submit_child(Call call, Handle stream, CommandPointer command, Work* also_after = nullptr) {
+void submit_child(Call call, Handle stream, CommandPointer command,
+                  const WorkPointer& also_after = nullptr) {
   const std::size_t limit = limit_value(cudaLimitDevRuntimePendingLaunchCount);
-  if (pending_children() >= limit && command->kind != Operation::Kind::marker) {
+  if (scheduler().pending_children() >= limit && command->kind != Operation::Kind::marker) {
     fail(cudaErrorLaunchPendingCountExceeded,
-         concat("at most ", limit, " launches from kernels may be pending"),
+         fmt::format("at most {} launches from kernels may be pending", limit),
          "launch fewer and larger grids, or raise cudaLimitDevRuntimePendingLaunchCount");
   }
   if (stream == tail_stream || stream == fire_and_forget_stream) {
-    enqueue_child(std::move(command), {}, stream == tail_stream, call.warp, call.lane);
+    scheduler().enqueue_child(std::move(command), {}, stream == tail_stream, call.warp, call.lane);
     return;
   }
-  Work*& last = last_work_in(call, stream);
-  last = &enqueue_child(std::move(command), {last, also_after}, false, call.warp, call.lane);
+  WorkPointer& last = last_work_in(call, stream);
+  last = scheduler().enqueue_child(std::move(command), {last, also_after}, false, call.warp,
+                                   call.lane);
 }
 
 const Function& kernel_at(std::uint64_t address) {
-  const Function* kernel = function_at(address);
+  const Function* kernel = machine().program.function_at(address);
   if (kernel == nullptr || !kernel->syntax.is_kernel) {
     fail(cudaErrorInvalidDeviceFunction, "the function is not a __global__ function");
   }
@@ -111,9 +115,9 @@ const Function& kernel_at(std::uint64_t address) {
 }
 
 void prepare(Call call, std::uint64_t bytes, std::uint64_t function, const LaunchShape& shape) {
-  Allocation& arguments = allocate_variable(
+  Allocation& arguments = machine().memory.allocate_variable(
       MemoryKind::device, Space::global, std::max<std::uint64_t>(bytes, 1), "a launch's arguments");
-  prepared_launches[arguments.address] = {&arguments, function, shape};
+  state<PreparedLaunches>()[arguments.address] = {&arguments, function, shape};
   call.set_result(arguments.address);
 }
 
@@ -124,7 +128,7 @@ LaunchShape shape_from(Call call, std::size_t first) {
 
 void prepare_launch(Call call) {
   const auto function = call.argument<std::uint64_t>(0);
-  const Function* kernel = function_at(function);
+  const Function* kernel = machine().program.function_at(function);
   prepare(call, kernel ? kernel->parameter_bytes : 0, function, shape_from(call, 1));
 }
 
@@ -133,12 +137,12 @@ void launch_child(Call call, std::uint64_t buffer, Handle stream, std::uint64_t 
                   LaunchShape shape = {}) {
   device_call(call, launch_name, [&] {
     std::vector<std::byte> arguments;
-    if (const auto entry = prepared_launches.extract(buffer)) {
+    if (const auto entry = state<PreparedLaunches>().extract(buffer)) {
       const PreparedLaunch& prepared = entry.mapped();
       if (function == 0) std::tie(function, shape) = std::tie(prepared.function, prepared.shape);
       arguments.assign(prepared.arguments->data,
                        prepared.arguments->data + prepared.arguments->size);
-      release(*prepared.arguments, call_origin());
+      machine().memory.release(*prepared.arguments, call_origin());
     }
     const Function& kernel = kernel_at(function);
     require(arguments.size() >= kernel.parameter_bytes, "the parameter buffer is too small");
@@ -151,34 +155,34 @@ void give_last_error(Call call, bool clears) {
   const auto found = errors.find(thread_of(call).thread);
   call.set_result(found == errors.end() ? cudaSuccess : found->second);
   if (found == errors.end()) return;
-  note_errors_read(thread_of(call));
+  machine().observers.on_errors_read(thread_of(call));
   if (clears) errors.erase(found);
 }
 
 void give_text(Call call, const std::string& text) {
-  static std::map<std::string, Allocation*> copies;
-  Allocation*& copy = copies[text];
+  struct Copies : std::map<std::string, Allocation*> {};
+  Allocation*& copy = state<Copies>()[text];
   if (copy == nullptr) {
-    copy =
-        &allocate_variable(MemoryKind::device, Space::global, text.size() + 1, "an error's text");
+    copy = &machine().memory.allocate_variable(MemoryKind::device, Space::global, text.size() + 1,
+                                               "an error's text");
     std::memcpy(copy->data, text.data(), text.size());
   }
   call.set_result(copy->address);
 }
 
-void create_in(Call call, std::map<Handle, Work*>& table) {
-  static Handle last_handle = 0x1000;
+void create_in(Call call, std::map<Handle, WorkPointer>& table) {
+  Handle& last_handle = state<LastHandle>().value;
   table[++last_handle] = nullptr;
   give(call, last_handle);
 }
 
-void destroy_in(Call call, std::map<Handle, Work*>& table) {
+void destroy_in(Call call, std::map<Handle, WorkPointer>& table) {
   entry_in(table, call.argument<Handle>(0));
   table.erase(call.argument<Handle>(0));
 }
 
 void record_event(Call call) {
-  Work*& event = entry_in(state_of(call).events, call.argument<Handle>(0));
+  WorkPointer& event = entry_in(state_of(call).events, call.argument<Handle>(0));
   const auto stream = call.argument<Handle>(1);
   last_work_in(call, stream);
   submit_child(call, stream, std::make_shared<Command>());
@@ -200,31 +204,32 @@ void submit_copy(Call call, std::size_t stream_argument, const CopyPointer& comm
 
 void allocate_on_heap(Call call) {
   const auto bytes = call.argument<std::uint64_t>(1);
-  const Allocation* memory = allocate_from_heap(bytes, call_origin());
+  const Allocation* memory = allocate_from_heap(machine(), bytes, call_origin());
   give(call, memory ? memory->address : 0);
   if (memory != nullptr) return;
-  fail(cudaErrorMemoryAllocation, concat("the heap has no room for ", counted(bytes, "byte")),
+  fail(cudaErrorMemoryAllocation,
+       fmt::format("the heap has no room for {}", counted(bytes, "byte")),
        "raise cudaLimitMallocHeapSize");
 }
 
-void add_function(const std::string& name, Builtin builtin) {
-  static std::deque<std::string> names;
-  for (const char* suffix : {"", "_ptsz"}) {
-    add_builtin(names.emplace_back("__cudaCDP2" + name + suffix), builtin);
-  }
+void add_function(Program& program, const std::string& name, void (*function)(Call)) {
+  for (const char* suffix : {"", "_ptsz"})
+    program.builtins["__cudaCDP2" + name + suffix] = {function};
 }
 
 // A function that returns an error code. Its body may use `call`.
-#define ADD_CALL(name, ...) \
-  add_function(#name, [](Call call) { device_call(call, "cuda" #name, [&] { __VA_ARGS__; }); })
+#define ADD_CALL(name, ...)    \
+  add_function(program, #name, \
+               [](Call call) { device_call(call, "cuda" #name, [&] { __VA_ARGS__; }); })
 #define ARGUMENT(type, index) call.argument<type>(index)
 
-void add_launches() {
-  add_function("GetParameterBufferV2", prepare_launch);
-  add_function("LaunchDeviceV2",
+void add_launches(Program& program) {
+  add_function(program, "GetParameterBufferV2", prepare_launch);
+  add_function(program, "LaunchDeviceV2",
                [](Call call) { launch_child(call, ARGUMENT(Handle, 0), ARGUMENT(Handle, 1)); });
-  add_function("GetParameterBuffer", [](Call call) { prepare(call, ARGUMENT(size_t, 1), 0, {}); });
-  add_function("LaunchDevice", [](Call call) {
+  add_function(program, "GetParameterBuffer",
+               [](Call call) { prepare(call, ARGUMENT(size_t, 1), 0, {}); });
+  add_function(program, "LaunchDevice", [](Call call) {
     launch_child(call, ARGUMENT(Handle, 1), ARGUMENT(Handle, 5), ARGUMENT(Handle, 0),
                  shape_from(call, 2));
   });
@@ -243,9 +248,9 @@ void add_launches() {
   ADD_CALL(StreamWaitEvent, wait_for_event(call));
 }
 
-void add_memory() {
+void add_memory(Program& program) {
   ADD_CALL(Malloc, allocate_on_heap(call));
-  add_function("Free", [](Call call) {
+  add_function(program, "Free", [](Call call) {
     device_free(call);
     call.set_result(cudaSuccess);
   });
@@ -278,12 +283,12 @@ void give_occupancy(Call call) {
                                        ARGUMENT(size_t, 3)));
 }
 
-void add_queries() {
-  add_function("GetLastError", [](Call call) { give_last_error(call, true); });
-  add_function("PeekAtLastError", [](Call call) { give_last_error(call, false); });
-  add_function("GetErrorName",
+void add_queries(Program& program) {
+  add_function(program, "GetLastError", [](Call call) { give_last_error(call, true); });
+  add_function(program, "PeekAtLastError", [](Call call) { give_last_error(call, false); });
+  add_function(program, "GetErrorName",
                [](Call call) { give_text(call, cudaGetErrorName(ARGUMENT(cudaError_t, 0))); });
-  add_function("GetErrorString",
+  add_function(program, "GetErrorString",
                [](Call call) { give_text(call, cudaGetErrorString(ARGUMENT(cudaError_t, 0))); });
   ADD_CALL(GetDevice, give(call, 0));
   ADD_CALL(GetDeviceCount, give(call, 1));
@@ -300,17 +305,19 @@ void set_conditional(Call call) {
   try {
     condition_of(ARGUMENT(Handle, 0)).value = ARGUMENT(unsigned, 1);
   } catch (const ApiError& error) {
-    stop_with_error({origin_of(call).line(), "cudaGraphSetConditional failed: " + error.reason});
+    fail_grid(call.warp, call.instruction, Fault::illegal_address,
+              {.problem = Problem::failed_call,
+               .message = "cudaGraphSetConditional failed: " + error.reason});
   }
 }
 
 }  // namespace
 
-void add_device_runtime() {
-  add_launches();
-  add_memory();
-  add_queries();
-  add_builtin("cudaGraphSetConditional", set_conditional);
+void add_device_runtime(Program& program) {
+  add_launches(program);
+  add_memory(program);
+  add_queries(program);
+  program.builtins["cudaGraphSetConditional"] = {set_conditional};
 }
 
 }  // namespace emulator::runtime

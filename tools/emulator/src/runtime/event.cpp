@@ -11,7 +11,7 @@ cudaError_t create_event(const char* name, cudaEvent_t* result, unsigned flags) 
     require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0,
             "cudaEventInterprocess needs cudaEventDisableTiming");
     cudaEvent_t& handle = output(result);
-    handle = &make_handle<Event>();
+    handle = &handles().make<Event>();
     handle->flags = flags;
   });
 }
@@ -20,7 +20,12 @@ cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t in, unsign
   return api_call(name, [&] {
     Event& event = event_of(handle);
     Stream& stream = stream_of(in);
+    require(flags == cudaEventRecordDefault || flags == cudaEventRecordExternal,
+            "the flags are not valid for a record");
     if (!stream.capture) {
+      if (flags == cudaEventRecordExternal)
+        fail(cudaErrorIllegalState,
+             "cudaEventRecordExternal is only for a stream that is being captured");
       event = {event.flags, submit(in, std::make_shared<Command>())};
     } else if (flags == cudaEventRecordExternal) {
       submit(in, std::make_shared<EventCommand>(cudaGraphNodeTypeEventRecord, handle));
@@ -31,7 +36,7 @@ cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t in, unsign
 }
 
 // Null if the event has never been recorded.
-Work* record_of(cudaEvent_t handle) {
+WorkPointer record_of(cudaEvent_t handle) {
   const Event& event = event_of(handle);
   if (event.capture) {
     fail_capture(*event.capture, cudaErrorCapturedEvent,
@@ -40,17 +45,17 @@ Work* record_of(cudaEvent_t handle) {
   return event.record;
 }
 
-std::chrono::steady_clock::time_point time_of(cudaEvent_t handle) {
-  Work* work = record_of(handle);
+double time_of(cudaEvent_t handle) {
+  WorkPointer work = record_of(handle);
   if (work == nullptr) fail(cudaErrorInvalidResourceHandle, "an event has never been recorded");
   if ((handle->flags & cudaEventDisableTiming) != 0) {
     fail(cudaErrorInvalidResourceHandle, "an event was created with cudaEventDisableTiming");
   }
-  if (!is_known_complete(*work)) {
+  if (!scheduler().is_known_complete(*work)) {
     fail(cudaErrorNotReady, "nothing has waited for the work before the event",
          "call cudaEventSynchronize on the later event first");
   }
-  return work->completed_at;
+  return work->ends_at;
 }
 
 }  // namespace
@@ -59,6 +64,7 @@ Event& event_of(cudaEvent_t handle) { return object_of(handle, "event"); }
 
 }  // namespace emulator::runtime
 
+using namespace emulator;
 using namespace emulator::runtime;
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
@@ -70,7 +76,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api_call(__func__, [&] { destroy_handle(&event_of(event)); });
+  return api_call(__func__, [&] { handles().destroy(&event_of(event)); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -91,11 +97,9 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
   return ready ? error : cudaErrorNotReady;
 }
 
-// This is the time that the emulation took, which says nothing of a GPU's.
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api_call(__func__, [&] {
-    output(milliseconds) =
-        std::chrono::duration<float, std::milli>(time_of(end) - time_of(start)).count();
+    output(milliseconds) = static_cast<float>(1000 * (time_of(end) - time_of(start)));
   });
 }
 
@@ -103,6 +107,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t in, cudaEvent_t handle, unsigned fl
   return api_call(__func__, [&] {
     Stream& stream = stream_of(in);
     const Event& event = event_of(handle);
+    require(flags == cudaEventWaitDefault || flags == cudaEventWaitExternal,
+            "the flags are not valid for a wait");
     if (stream.capture && flags == cudaEventWaitExternal) {
       submit(in, std::make_shared<EventCommand>(cudaGraphNodeTypeWaitEvent, handle));
     } else if (event.capture) {
@@ -114,8 +120,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t in, cudaEvent_t handle, unsigned fl
       }
       WorkList before = work_before_next(stream);
       before.push_back(event.record);
-      set_last_work(stream, enqueue(std::make_shared<Command>(), stream.name, before));
-      run_enqueued_work();
+      set_last_work(stream, scheduler().enqueue(std::make_shared<Command>(), stream.name, before));
+      scheduler().run_what_can_run();
     }
   });
 }

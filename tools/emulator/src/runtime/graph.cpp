@@ -43,7 +43,7 @@ SubgraphCommand::SubgraphCommand(const cudaConditionalNodeParams& parameters)
                                                                  : 1 << 16;
   require(parameters.size >= 1 && parameters.size <= most,
           "that kind of conditional node cannot have that many bodies");
-  while (graphs.size() < parameters.size) graphs.push_back(embed(make_handle<Graph>()));
+  while (graphs.size() < parameters.size) graphs.push_back(embed(handles().make<Graph>()));
 }
 
 SubgraphCommand::SubgraphCommand(const SubgraphCommand& other)
@@ -74,12 +74,12 @@ NodeList nodes_in(const Graph& graph, const cudaGraphNode_t* nodes, std::size_t 
 }
 
 Node& add_node(Graph& graph, NodeList dependencies, CommandPointer command) {
-  graph.nodes.push_back(&make_handle<Node>());
+  graph.nodes.push_back(&handles().make<Node>());
   return *graph.nodes.back() = {&graph, std::move(command), std::move(dependencies)};
 }
 
 Graph& clone(const Graph& graph) {
-  Graph& copy = make_handle<Graph>();
+  Graph& copy = handles().make<Graph>();
   copy.conditions = graph.conditions;
   std::unordered_map<const Node*, Node*> copies;
   for (Node* node : graph.nodes) {
@@ -98,10 +98,10 @@ Graph& clone(const Graph& graph) {
 
 void destroy(Graph& graph) {
   for (Node* node : graph.nodes) {
-    destroy_handle(node);
+    handles().destroy(node);
     *node = {};
   }
-  destroy_handle(&graph);
+  handles().destroy(&graph);
   graph = {};
 }
 
@@ -135,7 +135,7 @@ using namespace emulator::runtime;
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
   return api_call(__func__, [&] {
     require(flags == 0, "the flags must be 0");
-    output(graph) = &make_handle<Graph>();
+    output(graph) = &handles().make<Graph>();
   });
 }
 
@@ -164,7 +164,7 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
     NodeList& nodes = node_of(node).graph->nodes;
     std::erase(nodes, node);
     for (Node* other : nodes) std::erase(other->dependencies, node);
-    destroy_handle(node);
+    handles().destroy(node);
     *node = {};
   });
 }
@@ -247,7 +247,7 @@ cudaError_t CUDA_13_FORM(cudaGraphRemoveDependencies)(cudaGraph_t graph,
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
                                              unsigned default_value, unsigned flags) {
   return api_call(__func__, [&] {
-    Condition& condition = *graph_of(graph).conditions.emplace_back(&make_handle<Condition>());
+    Condition& condition = *graph_of(graph).conditions.emplace_back(&handles().make<Condition>());
     condition = {0, default_value, (flags & cudaGraphCondAssignDefault) != 0};
     output(handle) = address_of(&condition);
   });

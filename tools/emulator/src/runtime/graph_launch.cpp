@@ -10,7 +10,7 @@ struct CUgraphExec_st {
   std::unordered_map<cudaGraphNode_t, cudaGraphNode_t>
       clones;  // of the nodes that it was made from
   unsigned long long flags = 0;
-  emulator::runtime::Work* last_launch = nullptr;
+  emulator::WorkPointer last_launch;
 };
 
 namespace emulator::runtime {
@@ -41,7 +41,7 @@ std::vector<Graph*> with_subgraphs(Graph& graph) {
 cudaGraphExec_t instantiate(cudaGraph_t graph, unsigned long long flags) {
   if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0) unsupported("launches from the device");
   for (const Graph* part : with_subgraphs(graph_of(graph))) nodes_in_order(*part);
-  Executable& executable = make_handle<Executable>() = {&clone(*graph), {}, flags};
+  Executable& executable = handles().make<Executable>() = {&clone(*graph), {}, flags};
   for (const Graph* part : with_subgraphs(*executable.graph)) {
     for (Node* node : part->nodes) executable.clones[node->original] = node;
   }
@@ -95,51 +95,51 @@ cudaGraphExecUpdateResultInfo update(Graph& graph, Graph& newer) {
   return {cudaGraphExecUpdateSuccess};
 }
 
-Work& enqueue_marker(const WorkList& before) {
-  return enqueue(std::make_shared<Command>(), "a graph", before);
+WorkPointer enqueue_marker(const WorkList& before) {
+  return scheduler().enqueue(std::make_shared<Command>(), "a graph", before);
 }
 
-Work& enqueue_graph(const Graph& graph, Work& start);
+WorkPointer enqueue_graph(const Graph& graph, const WorkPointer& start);
 
 // Which body runs is known only when all before the node has run.
-Work& enqueue_conditional(const SubgraphCommand& node, Work& start) {
-  for (Work* last = &start;;) {
-    run_until_complete({last});
+WorkPointer enqueue_conditional(const SubgraphCommand& node, const WorkPointer& start) {
+  for (WorkPointer last = start;;) {
+    scheduler().run_until_complete({last});
     const unsigned value = node.condition->value;
     const std::size_t body = node.condition_type == cudaGraphCondTypeSwitch ? value : value == 0;
-    if (last->failed || body >= node.graphs.size()) return *last;
-    last = &enqueue_graph(*node.graphs[body], *last);
-    if (node.condition_type != cudaGraphCondTypeWhile) return *last;
+    if (last->failed || body >= node.graphs.size()) return last;
+    last = enqueue_graph(*node.graphs[body], last);
+    if (node.condition_type != cudaGraphCondTypeWhile) return last;
   }
 }
 
-Work& enqueue_node(const Node& node, WorkList before) {
+WorkPointer enqueue_node(const Node& node, WorkList before) {
   if (!node.enabled) return enqueue_marker(before);
   if (const SubgraphCommand* subgraph = subgraph_of(node)) {
-    Work& start = enqueue_marker(before);
+    const WorkPointer start = enqueue_marker(before);
     return subgraph->condition != nullptr ? enqueue_conditional(*subgraph, start)
                                           : enqueue_graph(*subgraph->graphs[0], start);
   }
   if (const auto* command = dynamic_cast<const EventCommand*>(node.command.get())) {
     Event& event = *command->event;
     if (command->node_type == cudaGraphNodeTypeEventRecord) {
-      event = {event.flags, &enqueue_marker(before)};
-      return *event.record;
+      event = {event.flags, enqueue_marker(before)};
+      return event.record;
     }
     before.push_back(event.record);
   }
-  return enqueue(node.command, "a graph", before);
+  return scheduler().enqueue(node.command, "a graph", before);
 }
 
 // Returns a marker for the graph's end.
-Work& enqueue_graph(const Graph& graph, Work& start) {
-  std::unordered_map<const Node*, Work*> works;
-  WorkList all{&start};
+WorkPointer enqueue_graph(const Graph& graph, const WorkPointer& start) {
+  std::unordered_map<const Node*, WorkPointer> works;
+  WorkList all{start};
   for (const Node* node : nodes_in_order(graph)) {
     WorkList before;
     for (const Node* dependency : node->dependencies) before.push_back(works[dependency]);
-    if (before.empty()) before.push_back(&start);
-    all.push_back(works[node] = &enqueue_node(*node, before));
+    if (before.empty()) before.push_back(start);
+    all.push_back(works[node] = enqueue_node(*node, before));
   }
   return enqueue_marker(all);
 }
@@ -149,7 +149,7 @@ void check_memory_is_free(const Executable& executable) {
   if (executable.last_launch == nullptr || !executable.last_launch->complete) return;
   for (const Node* node : executable.graph->nodes) {
     const auto* command = dynamic_cast<const GraphAllocateCommand*>(node->command.get());
-    require(command == nullptr || command->memory.freed || free_is_enqueued(command->memory),
+    require(command == nullptr || command->memory->freed || free_is_enqueued(*command->memory),
             "memory that the graph's last launch allocated has not been freed");
   }
 }
@@ -167,6 +167,7 @@ void set_command(cudaGraphExec_t executable, cudaGraphNode_t original, CommandPo
 
 }  // namespace emulator::runtime
 
+using namespace emulator;
 using namespace emulator::runtime;
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* result, cudaGraph_t graph,
@@ -192,7 +193,7 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* result, cudaGraph_t 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
   return api_call(__func__, [&] {
     destroy(*executable_of(executable).graph);
-    destroy_handle(executable);
+    handles().destroy(executable);
     *executable = {};
   });
 }
@@ -245,8 +246,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t in) {
         if (condition->is_reset_at_launch) condition->value = condition->default_value;
       }
     }
-    executable.last_launch = &enqueue_graph(*executable.graph, enqueue_marker(before));
-    set_last_work(stream, *executable.last_launch);
-    run_enqueued_work();
+    executable.last_launch = enqueue_graph(*executable.graph, enqueue_marker(before));
+    set_last_work(stream, executable.last_launch);
+    scheduler().run_what_can_run();
   });
 }

@@ -264,7 +264,7 @@ cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t executable, cud
 }
 
 cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* result) {
-  return api_call(__func__, [&] { output(result) = command_of<EventCommand>(node).event; });
+  return api_call(__func__, [&] { output(result) = command_of<EventCommand>(node).event.get(); });
 }
 
 cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph,
@@ -283,7 +283,7 @@ cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t executable, cudaG
 }
 
 cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* result) {
-  return api_call(__func__, [&] { output(result) = command_of<EventCommand>(node).event; });
+  return api_call(__func__, [&] { output(result) = command_of<EventCommand>(node).event.get(); });
 }
 
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
@@ -320,7 +320,7 @@ cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
 
 cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* result) {
   return api_call(__func__, [&] {
-    output(static_cast<void**>(result)) = pointer_to(command_of<FreeCommand>(node).memory.address);
+    output(static_cast<void**>(result)) = pointer_to(command_of<FreeCommand>(node).memory->address);
   });
 }
 

@@ -1,11 +1,37 @@
 // Host functions in a stream. Each runs on a thread of its own, as with a GPU, since it may block
 // until the thread that enqueued it does something more.
-#include <future>
+#include <unistd.h>
+
+#include <atomic>
+#include <thread>
 
 #include "runtime/kernel.hpp"
 #include "runtime/stream.hpp"
+#include "support/host_threads.hpp"
 
 namespace emulator::runtime {
+namespace {
+
+class HostCall : public Activity {
+ public:
+  HostCall(cudaHostNodeParams parameters, Work& work)
+      : thread_([this, parameters, &work] {
+          id_ = gettid();
+          this_host_function = &work;
+          parameters.fn(parameters.userData);
+          has_returned_ = true;
+        }) {}
+
+  Progress advance() override { return has_returned_ ? Progress::finished : Progress::on_host; }
+  [[nodiscard]] bool is_busy_on_host() const override { return id_ == 0 || !is_blocked(id_); }
+
+ private:
+  std::atomic<pid_t> id_ = 0;
+  std::atomic<bool> has_returned_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace
 
 HostCommand::HostCommand(cudaHostNodeParams parameters)
     : Command(Operation::Kind::host_function, cudaGraphNodeTypeHost), parameters(parameters) {
@@ -13,21 +39,14 @@ HostCommand::HostCommand(cudaHostNodeParams parameters)
   bind_managed_variables();  // the function may use one, and cannot call the runtime for it
 }
 
-Command::Progress HostCommand::run(Work& work, Grid::Patience /*patience*/) const {
-  if (!work.state) {
-    flush_device_output();
-    work.state = std::make_shared<std::future<void>>(std::async(std::launch::async, [this, &work] {
-      this_host_function = &work;
-      parameters.fn(parameters.userData);
-    }));
-  }
-  const auto status =
-      static_cast<std::future<void>*>(work.state.get())->wait_for(std::chrono::seconds(0));
-  return status == std::future_status::ready ? Progress::finished : Progress::on_host;
+std::unique_ptr<Activity> HostCommand::start(Work& work) const {
+  machine().output.flush();
+  return std::make_unique<HostCall>(parameters, work);
 }
 
 }  // namespace emulator::runtime
 
+using namespace emulator;
 using namespace emulator::runtime;
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
@@ -40,15 +59,21 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
                                   unsigned flags) {
   struct CallbackCommand : HostCommand {
     CallbackCommand(cudaStream_t stream, cudaStreamCallback_t callback, void* data)
-        : HostCommand({call, this}), stream(stream), callback(callback), data(data) {}
-    [[nodiscard]] bool runs_after_fault(const Work&) const override { return true; }
+        : HostCommand({call, this}), stream(stream), callback(callback), data(data) {
+      runs_after_fault = true;
+    }
+    std::unique_ptr<Activity> start(Work& work) const override {
+      status = current_fault().code;
+      return HostCommand::start(work);
+    }
     static void call(void* argument) {
       const auto& self = *static_cast<CallbackCommand*>(argument);
-      self.callback(self.stream, current_fault(), self.data);
+      self.callback(self.stream, self.status, self.data);
     }
     cudaStream_t stream;
     cudaStreamCallback_t callback;
     void* data;
+    mutable cudaError_t status = cudaSuccess;  // a callback runs only once
   };
   return api_call(__func__, [&] {
     require(callback != nullptr && flags == 0, "the callback is null, or the flags are not 0");

@@ -10,7 +10,7 @@
 namespace emulator::runtime {
 namespace {
 
-std::unordered_map<const Function*, KernelSettings> kernel_settings;
+struct AllKernelSettings : std::unordered_map<const Function*, KernelSettings> {};
 
 std::uint64_t left_after_static_shared(const Function& kernel, std::uint64_t bytes) {
   return bytes - std::min(bytes, kernel.static_shared_bytes());
@@ -18,27 +18,39 @@ std::uint64_t left_after_static_shared(const Function& kernel, std::uint64_t byt
 
 int max_threads_of(const Function& kernel) {
   const unsigned bound = kernel.syntax.max_threads;
-  return bound == 0 ? device::max_threads_per_block
-                    : std::min(bound, device::max_threads_per_block);
+  const unsigned most = max_threads_with(kernel.reach().registers);
+  return static_cast<int>(bound == 0 ? most : std::min(bound, most));
 }
 
 }  // namespace
 
 KernelSettings& settings_of(const Function& kernel) {
-  const KernelSettings initial{left_after_static_shared(kernel, device::shared_bytes_per_block)};
-  return kernel_settings.try_emplace(&kernel, initial).first->second;
+  const KernelSettings initial{left_after_static_shared(kernel, default_shared_bytes_per_block)};
+  return state<AllKernelSettings>().try_emplace(&kernel, initial).first->second;
 }
 
-void reset_kernel_settings() { kernel_settings.clear(); }
+void reset_kernel_settings() { state<AllKernelSettings>().clear(); }
+
+void check_card_runs(const Function& kernel) {
+  const Card& card = machine().card;
+  const ptx::Target& target = kernel.module->target;
+  if (std::ranges::count(target.runs_on, card.architecture) != 0) return;
+  fail(cudaErrorNoKernelImageForDevice,
+       fmt::format("`{}` was compiled for sm_{}, with no code that the emulated {} (sm_{}) can run",
+                   kernel.name, target.architecture, card.name, card.architecture),
+       fmt::format("compile with -arch=sm_{}, or choose another card with LAB_CARD",
+                   card.architecture));
+}
 
 cudaFuncAttributes attributes_of(const Function& kernel) {
+  check_card_runs(kernel);
   cudaFuncAttributes attributes{};
   attributes.sharedSizeBytes = kernel.static_shared_bytes();
-  attributes.localSizeBytes = kernel.local_bytes();
+  attributes.localSizeBytes = kernel.syntax.resources.stack_bytes;
   attributes.maxThreadsPerBlock = max_threads_of(kernel);
-  // Registers are allocated after PTX. This is the most that never limits occupancy, as here.
-  attributes.numRegs = properties().regsPerMultiprocessor / device::max_threads_per_multiprocessor;
-  attributes.ptxVersion = attributes.binaryVersion = device::major * 10 + device::minor;
+  attributes.numRegs = static_cast<int>(kernel.reach().registers);
+  attributes.ptxVersion = static_cast<int>(kernel.module->target.architecture);
+  attributes.binaryVersion = static_cast<int>(machine().card.architecture);
   attributes.maxDynamicSharedSizeBytes = settings_of(kernel).max_dynamic_shared_bytes;
   attributes.preferredShmemCarveout = settings_of(kernel).shared_memory_carveout;
   return attributes;
@@ -49,8 +61,8 @@ int blocks_per_multiprocessor(const Function& kernel, int threads,
   require(threads > 0, "the block size must be at least 1");
   if (threads > max_threads_of(kernel)) return 0;
   if (dynamic_shared_bytes > settings_of(kernel).max_dynamic_shared_bytes) return 0;
-  return device::blocks_per_multiprocessor(threads,
-                                           kernel.static_shared_bytes() + dynamic_shared_bytes);
+  return static_cast<int>(
+      machine().card.occupancy(kernel.block_needs(threads, dynamic_shared_bytes)).blocks);
 }
 
 }  // namespace emulator::runtime
@@ -68,9 +80,9 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
       const auto limit = left_after_static_shared(kernel, properties().sharedMemPerBlockOptin);
       if (static_cast<std::uint64_t>(value) > limit) {
-        fail(cudaErrorInvalidValue,
-             concat("this kernel can have at most ", limit,
-                    " bytes of dynamic shared memory on this device, and not ", value));
+        fail(cudaErrorInvalidValue, fmt::format("this kernel can have at most {} bytes of dynamic "
+                                                "shared memory on this device, and not {}",
+                                                limit, value));
       }
       settings_of(kernel).max_dynamic_shared_bytes = value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
@@ -82,8 +94,11 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
-  return api_call(__func__, [&] { kernel_of(function); });
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache preference) {
+  return api_call(__func__, [&] {
+    kernel_of(function);
+    checked(preference);
+  });
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig /*bank_size*/) {
@@ -128,8 +143,10 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void*
     const Function& kernel = kernel_of(function);
     require(blocks > 0 && blocks <= blocks_per_multiprocessor(kernel, threads, 0),
             "a multiprocessor cannot hold that many blocks of this kernel");
-    constexpr unsigned unit = device::shared_allocation_unit;
-    const unsigned share = device::shared_bytes_per_multiprocessor / blocks / unit * unit;
+    const Card& card = machine().card;
+    const unsigned unit = card.shared_allocation_unit();
+    const unsigned share =
+        card.shared_bytes_per_multiprocessor / blocks / unit * unit - card.reserved_shared_bytes();
     output(bytes) = std::min(left_after_static_shared(kernel, share),
                              settings_of(kernel).max_dynamic_shared_bytes);
   });

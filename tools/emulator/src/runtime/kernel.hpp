@@ -19,6 +19,8 @@ struct KernelSettings {
 KernelSettings& settings_of(const Function& kernel);
 void reset_kernel_settings();
 
+// Fails the call unless the card has code for it.
+void check_card_runs(const Function& kernel);
 cudaFuncAttributes attributes_of(const Function& kernel);
 int blocks_per_multiprocessor(const Function& kernel, int threads,
                               std::size_t dynamic_shared_bytes);
@@ -34,7 +36,7 @@ struct KernelCommand : Command {
   // These fail the call if the launch breaks a limit. A kernel's launch has its arguments laid out.
   KernelCommand(const Function& kernel, const LaunchShape& shape, const std::byte* arguments);
   KernelCommand(const void* host_function, const LaunchShape& shape, void** arguments);
-  Progress run(Work& work, Grid::Patience patience) const override;
+  std::unique_ptr<Activity> start(Work& work) const override;
   [[nodiscard]] cudaKernelNodeParams node_parameters() const;
 
   Launch launch;

@@ -3,8 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "engine/kernel_run.hpp"
 #include "runtime/device.hpp"
-#include "runtime/failures.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/stream.hpp"
 #include "support/text.hpp"
@@ -21,8 +21,8 @@ void check_dimensions(const char* noun, dim3 given, const int (&limits)[3], cuda
   for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
     if (sizes[axis] >= 1 && sizes[axis] <= static_cast<unsigned>(limits[axis])) continue;
     fail(error,
-         concat("the ", noun, "'s size in ", "xyz"[axis], " is ", sizes[axis],
-                ", and must be from 1 to ", limits[axis]),
+         fmt::format("the {}'s size in {} is {}, and must be from 1 to {}", noun, "xyz"[axis],
+                     sizes[axis], limits[axis]),
          sizes[axis] == 0 ? "round the number of blocks up, and skip a launch with nothing to do"
                           : "spread the work over the dimensions differently");
   }
@@ -30,59 +30,56 @@ void check_dimensions(const char* noun, dim3 given, const int (&limits)[3], cuda
 
 void check_limits(const Function& kernel, const LaunchShape& shape, cudaError_t bad_shape) {
   const std::uint64_t threads = Dim3{shape.block.x, shape.block.y, shape.block.z}.count();
-  if (threads > device::max_threads_per_block) {
+  if (threads > max_threads_per_block) {
     fail(bad_shape,
-         concat("a block has at most ", device::max_threads_per_block,
-                " threads, and this one has ", threads),
+         fmt::format("a block has at most {} threads, and this one has {}", max_threads_per_block,
+                     threads),
          "use smaller blocks, and more of them");
   }
   check_dimensions("block", shape.block, properties().maxThreadsDim, bad_shape);
   check_dimensions("grid", shape.grid, properties().maxGridSize, bad_shape);
   if (kernel.syntax.max_threads != 0 && threads > kernel.syntax.max_threads) {
     fail(cudaErrorInvalidValue,
-         concat("the kernel's __launch_bounds__ allow ", kernel.syntax.max_threads,
-                " threads in a block, and this one has ", threads),
+         fmt::format(
+             "the kernel's __launch_bounds__ allow {} threads in a block, and this one has {}",
+             kernel.syntax.max_threads, threads),
          "use smaller blocks, or raise the bound");
   }
-  if (kernel.static_shared_bytes() > device::shared_bytes_per_block) {
+  check_card_runs(kernel);
+  const unsigned registers = kernel.reach().registers;
+  if (threads > max_threads_with(registers)) {
+    fail(cudaErrorLaunchOutOfResources,
+         fmt::format("each thread of this kernel needs {} registers, so a block has room for {} "
+                     "threads, and this one has {}",
+                     registers, max_threads_with(registers), threads),
+         fmt::format("use smaller blocks, or give the kernel __launch_bounds__({}), which makes "
+                     "the compiler use fewer registers",
+                     threads));
+  }
+  if (kernel.static_shared_bytes() > default_shared_bytes_per_block) {
     fail(cudaErrorInvalidValue,
-         concat("a block has at most ", device::shared_bytes_per_block,
-                " bytes of static shared memory, and this one has ", kernel.static_shared_bytes()));
+         fmt::format("a block has at most {} bytes of static shared memory, and this one has {}",
+                     default_shared_bytes_per_block, kernel.static_shared_bytes()));
   }
   const std::uint64_t limit = settings_of(kernel).max_dynamic_shared_bytes;
   if (shape.dynamic_shared_bytes > limit) {
     fail(
         cudaErrorInvalidValue,
-        concat("this kernel may have ", limit, " bytes of dynamic shared memory in a block, and ",
-               "the launch asks for ", shape.dynamic_shared_bytes),
+        fmt::format("this kernel may have {} bytes of dynamic shared memory in a block, and the "
+                    "launch asks for {}",
+                    limit, shape.dynamic_shared_bytes),
         "use less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute");
   }
   if (!shape.cooperative) return;
   const std::uint64_t blocks = Dim3{shape.grid.x, shape.grid.y, shape.grid.z}.count();
-  const unsigned room = device::multiprocessors *
+  const unsigned room = machine().card.multiprocessors *
                         blocks_per_multiprocessor(kernel, threads, shape.dynamic_shared_bytes);
   if (blocks > room) {
-    fail(
-        cudaErrorCooperativeLaunchTooLarge,
-        concat("all the blocks of a cooperative launch must be resident at once. The device holds ",
-               room, " of these, and the grid has ", blocks),
-        "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor");
-  }
-}
-
-void note_fault(Work& work, Fault fault) {
-  const auto set = [&](cudaError_t error, const char* what) {
-    set_fault(work, error, concat("the kernel `", work.name, "` ", what));
-  };
-  switch (fault) {
-    case Fault::illegal_address:
-      return set(cudaErrorIllegalAddress, "used an illegal address");
-    case Fault::misaligned_address:
-      return set(cudaErrorMisalignedAddress, "used a misaligned address");
-    case Fault::assertion:
-      return set(cudaErrorAssert, "failed an assertion");
-    default:
-      return set(cudaErrorLaunchFailure, "trapped");
+    fail(cudaErrorCooperativeLaunchTooLarge,
+         fmt::format("all the blocks of a cooperative launch must be resident at once. The device "
+                     "holds {} of these, and the grid has {}",
+                     room, blocks),
+         "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor");
   }
 }
 
@@ -103,7 +100,7 @@ cudaError_t launch(const char* name, const void* function, const LaunchShape& sh
                    void** arguments, cudaStream_t stream) {
   const Origin* chevrons = std::exchange(configurations.popped, nullptr);
   return api_call(chevrons != nullptr ? launch_name : name, [&] {
-    if (chevrons != nullptr) set_call(launch_name, *chevrons);
+    if (chevrons != nullptr) current_call.origin = *chevrons;
     submit(stream, std::make_shared<KernelCommand>(function, shape, arguments));
   });
 }
@@ -138,17 +135,9 @@ KernelCommand::KernelCommand(const void* host_function, const LaunchShape& shape
   }
 }
 
-Command::Progress KernelCommand::run(Work& work, Grid::Patience patience) const {
-  if (!work.state) work.state = std::make_shared<Grid>(launch, work);
-  Grid& grid = *static_cast<Grid*>(work.state.get());
-  work.grid = &grid;
-  const std::uint64_t changes = grid.changes;
-  const Grid::Status status = grid.run(patience);
-  if (status == Grid::Status::stalled) {
-    return grid.changes != changes ? Progress::some : Progress::none;
-  }
-  if (status == Grid::Status::failed) note_fault(work, grid.fault);
-  return Progress::finished;
+std::unique_ptr<Activity> KernelCommand::start(Work& work) const {
+  fix_limits_used_by(*launch.kernel);
+  return start_kernel(machine(), launch, work);
 }
 
 cudaKernelNodeParams KernelCommand::node_parameters() const {
@@ -226,7 +215,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* given, const void* fun
         case cudaLaunchAttributeProgrammaticEvent:
         case cudaLaunchAttributeLaunchCompletionEvent:
         case cudaLaunchAttributeDeviceUpdatableKernelNode:
-          unsupported(concat("the launch attribute ", attribute.id));
+          unsupported(fmt::format("the launch attribute {}", attribute.id));
         default:  // the rest are hints about speed
           break;
       }

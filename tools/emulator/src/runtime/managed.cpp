@@ -33,7 +33,7 @@ class ManagedRange {
   ManagedRange(const void* pointer, std::size_t bytes)
       : first_(address_of(pointer) / page_bytes),
         end_((address_of(pointer) + bytes + page_bytes - 1) / page_bytes),
-        allocation_(find_allocation(address_of(pointer))) {
+        allocation_(machine().memory.find(address_of(pointer))) {
     require(allocation_ != nullptr && allocation_->kind == MemoryKind::managed,
             "the pointer is not to managed memory");
     require(bytes != 0 && allocation_->holds(address_of(pointer), bytes),
@@ -181,7 +181,7 @@ cudaError_t cudaMemRangeGetAttributes(void** data, size_t* sizes, cudaMemRangeAt
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes,
                                      unsigned flags) {
   return api_call(__func__, [&] {
-    Allocation* allocation = find_allocation(address_of(pointer));
+    Allocation* allocation = machine().memory.find(address_of(pointer));
     require(allocation != nullptr && allocation->kind == MemoryKind::managed &&
                 allocation->address == address_of(pointer) &&
                 (bytes == 0 || bytes == allocation->size),

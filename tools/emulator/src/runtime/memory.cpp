@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "report/describe.hpp"
+#include "engine/describe.hpp"
 #include "runtime/stream.hpp"
 #include "support/text.hpp"
 
@@ -12,9 +12,11 @@ namespace {
 
 constexpr std::size_t pitch_alignment = 512;
 
+struct LostInReset {};  // on an allocation
+
 void* allocate_pointer(MemoryKind kind, std::size_t bytes, unsigned flags = 0) {
   forbid_during_capture();
-  settle_nearly_done_work();
+  scheduler().settle_nearly_done_work();
   if (bytes == 0) return nullptr;
   Allocation& allocation = allocate_or_fail(kind, bytes);
   allocation.flags = flags;
@@ -46,7 +48,8 @@ cudaError_t free_pointer(const char* name, void* pointer, bool pinned) {
     if (pointer == nullptr) return;
     forbid_during_capture();
     if (is_stream_ordered(allocation_to_free(pointer, pinned))) {
-      run_until_complete(unwaited_work());  // freeing such memory is no wait
+      scheduler().run_until_complete(
+          WorkList(scheduler().last_of_each_chain()));  // freeing such memory is no wait
     } else {
       wait_for_device();
     }
@@ -56,7 +59,7 @@ cudaError_t free_pointer(const char* name, void* pointer, bool pinned) {
 }
 
 Allocation& page_locked_memory_at(const void* pointer) {
-  Allocation* allocation = find_allocation(address_of(pointer));
+  Allocation* allocation = machine().memory.find(address_of(pointer));
   require(allocation != nullptr && allocation->host_can_reach(),
           "the pointer is not to page-locked host memory");
   return *allocation;
@@ -76,17 +79,17 @@ std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) {
 }
 
 Allocation& allocate_or_fail(MemoryKind kind, std::uint64_t bytes) {
-  Allocation* allocation =
-      bytes > total_device_memory() ? nullptr : allocate(kind, bytes, call_origin());
+  machine().memory.forget_old();
+  Allocation* allocation = machine().memory.allocate(kind, bytes, call_origin());
   if (allocation == nullptr) {
     fail(cudaErrorMemoryAllocation,
-         concat("the device does not have ", counted(bytes, "byte"), " free"));
+         fmt::format("the device does not have {} free", counted(bytes, "byte")));
   }
   return *allocation;
 }
 
 Allocation& allocation_to_free(void* pointer, bool pinned) {
-  Allocation* allocation = nearest_allocation(address_of(pointer));
+  Allocation* allocation = machine().memory.nearest(address_of(pointer));
   if (allocation == nullptr || allocation->kind == MemoryKind::registered) {
     fail_as_misuse("invalid free: the pointer did not come from one of CUDA's allocating calls",
                    "free memory from malloc with free, and from new with delete");
@@ -102,6 +105,9 @@ Allocation& allocation_to_free(void* pointer, bool pinned) {
     refuse("invalid free: the pointer is not to the start of " + what,
            "keep the pointer that the allocating call gave, and free that");
   }
+  // A destructor may well come after a reset, and mean no harm.
+  require(allocation->attachments.find<LostInReset>() == nullptr,
+          "cudaDeviceReset has freed the memory already");
   if (allocation->freed || free_is_enqueued(*allocation)) {
     refuse("double free of " + what, "free each allocation once");
   }
@@ -117,10 +123,13 @@ Allocation& allocation_to_free(void* pointer, bool pinned) {
 
 void free_all_memory() {
   std::vector<Allocation*> live;
-  for (const auto& [address, allocation] : all_allocations()) {
-    if (!allocation->freed && !allocation->is_variable) live.push_back(allocation);
+  for (const auto& [address, allocation] : machine().memory.all()) {
+    if (!allocation->freed && !allocation->is_variable) live.push_back(allocation.get());
   }
-  for (Allocation* allocation : live) free_allocation(*allocation, call_origin());
+  for (Allocation* allocation : live) {
+    free_allocation(*allocation, call_origin());
+    allocation->attachments.get<LostInReset>();
+  }
 }
 
 }  // namespace emulator::runtime
@@ -167,15 +176,18 @@ cudaError_t cudaFreeHost(void* pointer) { return free_pointer(__func__, pointer,
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return api_call(__func__, [&] {
     forbid_during_capture();
+    const unsigned valid = cudaHostRegisterPortable | cudaHostRegisterMapped |
+                           cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
+    require((flags & ~valid) == 0, "the flags are not valid for registered memory");
     const std::uint64_t first = address_of(pointer);
     require(pointer != nullptr && bytes != 0 && is_mapped(first, bytes),
             "the range is empty, or is not the host's memory");
-    for (const auto& [address, other] : all_allocations()) {
+    for (const auto& [address, other] : machine().memory.all()) {
       if (other->freed || address >= first + bytes || address + other->size <= first) continue;
       require(other->kind == MemoryKind::registered, "the memory is from one of CUDA's own calls");
       fail(cudaErrorHostMemoryAlreadyRegistered, "part of the range is registered already");
     }
-    register_host_memory(pointer, bytes, call_origin()).flags = flags;
+    machine().memory.register_host_memory(pointer, bytes, call_origin()).flags = flags;
   });
 }
 
@@ -183,12 +195,12 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return api_call(__func__, [&] {
     forbid_during_capture();
     wait_for_device();
-    Allocation* allocation = find_allocation(address_of(pointer));
+    Allocation* allocation = machine().memory.find(address_of(pointer));
     if (allocation == nullptr || allocation->kind != MemoryKind::registered) {
       fail(cudaErrorHostMemoryNotRegistered, "the pointer was not given to cudaHostRegister");
     }
     require(allocation->address == address_of(pointer), "the pointer is not the range's start");
-    release(*allocation, call_origin());
+    machine().memory.release(*allocation, call_origin());
   });
 }
 
@@ -210,7 +222,7 @@ cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* pointer) {
   return api_call(__func__, [&] {
     void* const same = const_cast<void*>(pointer);
-    const Allocation* allocation = find_allocation(address_of(pointer));
+    const Allocation* allocation = machine().memory.find(address_of(pointer));
     if (allocation == nullptr) {
       output(result) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
     } else if (!allocation->host_can_reach()) {
@@ -224,7 +236,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return api_call(__func__, [&] {
-    if (free != nullptr) *free = free_device_memory();
-    if (total != nullptr) *total = total_device_memory();
+    if (free != nullptr) *free = machine().memory.free_bytes();
+    if (total != nullptr) *total = machine().memory.total_bytes();
   });
 }

@@ -27,18 +27,18 @@ bool belongs_to_graph(const Allocation& allocation);
 bool free_is_enqueued(const Allocation& allocation);
 
 // A node that allocates. The address is chosen when the node is made.
-struct GraphAllocateCommand : Command {
+struct GraphAllocateCommand : BriefCommand {
   explicit GraphAllocateCommand(const cudaMemAllocNodeParams& given);
   ~GraphAllocateCommand() override;
-  Progress run(Work& work, Grid::Patience patience) const override;
+  void run(Work& work) const override;
   cudaMemAllocNodeParams parameters;
-  Allocation& memory;
+  const AllocationPointer memory;
 };
 
-struct FreeCommand : Command {
+struct FreeCommand : BriefCommand {
   FreeCommand(void* pointer, bool in_graph);
-  Progress run(Work& work, Grid::Patience patience) const override;
-  Allocation& memory;
+  void run(Work& work) const override;
+  const AllocationPointer memory;
 };
 
 }  // namespace emulator::runtime

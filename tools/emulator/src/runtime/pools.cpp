@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "checks/checks.hpp"
-#include "engine/observer.hpp"
-#include "report/describe.hpp"
+#include "engine/describe.hpp"
 #include "runtime/device.hpp"
 #include "runtime/handles.hpp"
 #include "runtime/memory.hpp"
@@ -32,21 +30,32 @@ namespace {
 using Pool = CUmemPoolHandle_st;
 
 struct Source {
-  Pool* pool;
+  std::shared_ptr<Pool> pool;
   bool has_node = false;  // a graph's node may allocate it again
   bool free_is_enqueued = false;
 };
-std::map<const Allocation*, Source> sources;
-Pool graph_pool{.release_threshold = UINT64_MAX};
-Pool* chosen_pool = nullptr;
+
+struct Pools {
+  std::map<const Allocation*, Source> sources;
+  std::shared_ptr<Pool> for_graphs = std::make_shared<Pool>(Pool{.release_threshold = UINT64_MAX});
+  Pool* by_default = nullptr;
+  std::shared_ptr<Pool> chosen;
+};
+
+std::map<const Allocation*, Source>& sources() { return state<Pools>().sources; }
+Pool& graph_pool() { return *state<Pools>().for_graphs; }
 
 Pool& default_pool() {
-  static Pool* pool = nullptr;
-  if (!live_handles.contains(pool)) pool = &make_handle<Pool>();
+  Pool*& pool = state<Pools>().by_default;
+  if (!handles().is_live(pool)) pool = &handles().make<Pool>();
   return *pool;
 }
 
-Pool& current_pool() { return live_handles.contains(chosen_pool) ? *chosen_pool : default_pool(); }
+Pool& current_pool() {
+  Pool* chosen = state<Pools>().chosen.get();
+  return handles().is_live(chosen) ? *chosen : default_pool();
+}
+
 Pool& pool_of(cudaMemPool_t handle) { return object_of(handle, "pool", cudaErrorInvalidValue); }
 
 void check_location(cudaMemLocation location) {
@@ -56,39 +65,36 @@ void check_location(cudaMemLocation location) {
 
 // A graph's memory counts as freed between launches, but keeps its address and its pages.
 void set_usable(Allocation& memory, bool usable) {
-  if (!usable) notify(&Observer::on_release, memory);
+  if (!usable) machine().observers.on_release(memory);
   memory.attachments.clear();
   memory.freed = !usable;
   memory.size = usable ? memory.allocated_size : 0;
-  if (usable) notify(&Observer::on_allocate, memory);
+  if (usable) machine().observers.on_allocate(memory);
 }
 
 Allocation& reserve_for_graph(const cudaMemAllocNodeParams& parameters) {
   check_location(parameters.poolProps.location);
   require(parameters.bytesize != 0, "the size is 0");
   Allocation& memory = allocate_or_fail(MemoryKind::device, parameters.bytesize);
-  sources[&memory] = {&graph_pool, true};
+  sources()[&memory] = {state<Pools>().for_graphs, true};
   set_usable(memory, false);
   return memory;
 }
 
 Allocation& memory_to_free(void* pointer, bool in_graph) {
   if (!in_graph) return allocation_to_free(pointer, false);
-  Allocation* memory = nearest_allocation(address_of(pointer));
+  Allocation* memory = machine().memory.nearest(address_of(pointer));
   require(memory != nullptr && memory->address == address_of(pointer) &&
-              is_stream_ordered(*memory) && sources[memory].pool == &graph_pool,
+              is_stream_ordered(*memory) && sources()[memory].pool.get() == &graph_pool(),
           "a graph can free only what a graph has allocated");
   return *memory;
 }
 
-struct AllocateCommand : Command {
+struct AllocateCommand : BriefCommand {
   explicit AllocateCommand(Allocation& memory)
-      : Command(Operation::Kind::allocate), memory(memory) {}
-  Progress run(Work& work, Grid::Patience /*patience*/) const override {
-    notify(&Observer::on_allocate_in_stream, work, memory);
-    return Progress::finished;
-  }
-  Allocation& memory;
+      : BriefCommand(Operation::Kind::allocate), memory(memory.shared_from_this()) {}
+  void run(Work& work) const override { machine().observers.on_allocate_in_stream(work, *memory); }
+  AllocationPointer memory;
 };
 
 void* allocate_in_stream(std::size_t bytes, Pool& pool, cudaStream_t stream) {
@@ -105,7 +111,7 @@ void* allocate_in_stream(std::size_t bytes, Pool& pool, cudaStream_t stream) {
     fail(cudaErrorMemoryAllocation, "the pool would grow past its maxSize");
   }
   Allocation& memory = allocate_or_fail(MemoryKind::device, bytes);
-  sources[&memory] = {&pool};
+  sources()[&memory] = {handles().share(pool)};
   pool.add(bytes);
   submit(stream, std::make_shared<AllocateCommand>(memory));
   return pointer_to(memory.address);
@@ -159,19 +165,19 @@ cudaMemPoolAttr as_pool_attribute(cudaGraphMemAttributeType attribute) {
 
 }  // namespace
 
-bool is_stream_ordered(const Allocation& allocation) { return sources.contains(&allocation); }
+bool is_stream_ordered(const Allocation& allocation) { return sources().contains(&allocation); }
 
 bool belongs_to_graph(const Allocation& allocation) {
-  return is_stream_ordered(allocation) && sources[&allocation].has_node;
+  return is_stream_ordered(allocation) && sources()[&allocation].has_node;
 }
 
 bool free_is_enqueued(const Allocation& allocation) {
-  return is_stream_ordered(allocation) && sources[&allocation].free_is_enqueued;
+  return is_stream_ordered(allocation) && sources()[&allocation].free_is_enqueued;
 }
 
 void free_allocation(Allocation& allocation, const Origin& origin) {
   if (is_stream_ordered(allocation)) {
-    Source& source = sources[&allocation];
+    Source& source = sources()[&allocation];
     source.free_is_enqueued = false;
     source.pool->used -= allocation.allocated_size;
     source.pool->trim_to(source.pool->release_threshold);
@@ -179,48 +185,47 @@ void free_allocation(Allocation& allocation, const Origin& origin) {
       allocation.freed_at = origin;
       return set_usable(allocation, false);
     }
-    sources.erase(&allocation);
+    sources().erase(&allocation);
   }
-  release(allocation, origin);
+  machine().memory.release(allocation, origin);
 }
 
 GraphAllocateCommand::GraphAllocateCommand(const cudaMemAllocNodeParams& given)
-    : Command(Operation::Kind::allocate, cudaGraphNodeTypeMemAlloc),
+    : BriefCommand(Operation::Kind::allocate, cudaGraphNodeTypeMemAlloc),
       parameters{given.poolProps, nullptr, 0, given.bytesize},
-      memory(reserve_for_graph(given)) {
-  parameters.dptr = pointer_to(memory.address);
+      memory(reserve_for_graph(given).shared_from_this()) {
+  parameters.dptr = pointer_to(memory->address);
 }
 
 GraphAllocateCommand::~GraphAllocateCommand() {
-  sources[&memory].has_node = false;
-  if (!memory.freed) return;  // it outlives its graph
-  sources.erase(&memory);
-  set_usable(memory, true);
-  release(memory, Origin(memory.freed_at));
+  sources()[memory.get()].has_node = false;
+  if (!memory->freed) return;  // it outlives its graph
+  sources().erase(memory.get());
+  set_usable(*memory, true);
+  machine().memory.release(*memory, Origin(memory->freed_at));
 }
 
-Command::Progress GraphAllocateCommand::run(Work& work, Grid::Patience /*patience*/) const {
-  if (!memory.freed) free_allocation(memory, origin);  // cudaGraphInstantiateFlagAutoFreeOnLaunch
-  graph_pool.add(memory.allocated_size);
-  std::memset(memory.data, unset_byte, memory.allocated_size);
-  set_usable(memory, true);
-  notify(&Observer::on_allocate_in_stream, work, memory);
-  return Progress::finished;
+void GraphAllocateCommand::run(Work& work) const {
+  if (!memory->freed) free_allocation(*memory, origin);  // cudaGraphInstantiateFlagAutoFreeOnLaunch
+  graph_pool().add(memory->allocated_size);
+  set_usable(*memory, true);
+  memory->fill({0, memory->size}, unset_byte);
+  machine().observers.on_allocate_in_stream(work, *memory);
 }
 
 FreeCommand::FreeCommand(void* pointer, bool in_graph)
-    : Command(Operation::Kind::free, cudaGraphNodeTypeMemFree),
-      memory(memory_to_free(pointer, in_graph)) {}
+    : BriefCommand(Operation::Kind::free, cudaGraphNodeTypeMemFree),
+      memory(memory_to_free(pointer, in_graph).shared_from_this()) {}
 
-Command::Progress FreeCommand::run(Work& work, Grid::Patience /*patience*/) const {
-  if (!memory.freed) {
-    notify(&Observer::on_free_in_stream, work, memory);
-    free_allocation(memory, origin);
-  } else if (checking_is_on()) {
-    report_error({origin.line(), "double free of " + describe_region(memory),
-                  allocation_notes(memory), "free each allocation once"});
+void FreeCommand::run(Work& work) const {
+  if (!memory->freed) {
+    machine().observers.on_free_in_stream(work, *memory);
+    free_allocation(*memory, origin);
+  } else {
+    machine().observers.on_undefined_use(
+        Diagnostic{Problem::bad_free, origin.line(), "double free of " + describe_region(*memory),
+                   allocation_notes(*memory), "free each allocation once"});
   }
-  return Progress::finished;
 }
 
 }  // namespace emulator::runtime
@@ -248,9 +253,9 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     if (pointer == nullptr) return;
     const auto command =
         std::make_shared<FreeCommand>(pointer, stream_of(stream).capture != nullptr);
-    const Work* work = submit(stream, command);
-    if (work != nullptr && !work->finished && is_stream_ordered(command->memory)) {
-      sources[&command->memory].free_is_enqueued = true;
+    const WorkPointer work = submit(stream, command);
+    if (work != nullptr && !work->finished && is_stream_ordered(*command->memory)) {
+      sources()[command->memory.get()].free_is_enqueued = true;
     }
   });
 }
@@ -272,7 +277,7 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return api_call(__func__, [&] {
     check_device(device);
-    chosen_pool = &pool_of(pool);
+    state<Pools>().chosen = handles().share(pool_of(pool));
   });
 }
 
@@ -281,7 +286,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* result, const cudaMemPoolProps* pro
     check_location(input(properties).location);
     if (properties->allocType != cudaMemAllocationTypePinned) unsupported("that allocation type");
     cudaMemPool_t& pool = output(result);
-    pool = &make_handle<Pool>();
+    pool = &handles().make<Pool>();
     pool->max_bytes = properties->maxSize;
   });
 }
@@ -289,7 +294,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* result, const cudaMemPoolProps* pro
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
   return api_call(__func__, [&] {
     require(&pool_of(pool) != &default_pool(), "the default pool cannot be destroyed");
-    destroy_handle(pool);
+    handles().destroy(pool);
   });
 }
 
@@ -339,7 +344,7 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool,
 cudaError_t cudaDeviceGraphMemTrim(int device) {
   return api_call(__func__, [&] {
     check_device(device);
-    graph_pool.trim_to(0);
+    graph_pool().trim_to(0);
   });
 }
 
@@ -348,7 +353,7 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
   return api_call(__func__, [&] {
     check_device(device);
     output(static_cast<std::uint64_t*>(value)) =
-        counter_of(graph_pool, as_pool_attribute(attribute));
+        counter_of(graph_pool(), as_pool_attribute(attribute));
   });
 }
 
@@ -356,6 +361,6 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType
                                            void* value) {
   return api_call(__func__, [&] {
     check_device(device);
-    set_counter(graph_pool, as_pool_attribute(attribute), value);
+    set_counter(graph_pool(), as_pool_attribute(attribute), value);
   });
 }

@@ -1,14 +1,12 @@
 // Every property of the device, and the attribute that gives the same value. The figures that
-// engine/device.hpp does not give are those of compute capability 7.5.
+// engine/card.hpp does not give are the same on all the cards.
 #include <climits>
-#include <cstdlib>
 #include <cstring>
 #include <map>
 
-#include "engine/device.hpp"
 #include "engine/lanes.hpp"
-#include "engine/memory.hpp"
 #include "runtime/device.hpp"
+#include "support/text.hpp"
 
 namespace emulator::runtime {
 namespace {
@@ -17,24 +15,20 @@ namespace {
 struct Description {
   Description();
   template <class Field>
-  void set(cudaDeviceAttr attribute, Field& field, int value) {
-    field = attributes[attribute] = value;
+  void set(cudaDeviceAttr attribute, Field& field, std::int64_t value) {
+    field = attributes[attribute] = static_cast<int>(value);
   }
 
   cudaDeviceProp is{};
   std::map<cudaDeviceAttr, int> attributes;
 };
 
-bool has_concurrent_managed_access() {
-  const char* setting = std::getenv("LAB_CONCURRENT_MANAGED_ACCESS");
-  return setting == nullptr || std::string_view(setting) != "0";
-}
-
 Description::Description() {
-  std::strcpy(is.name, "the CPU emulator");
+  const Card& card = machine().card;
+  fmt::format_to_n(is.name, sizeof is.name - 1, "{} (emulated)", card.name);
   std::memcpy(is.uuid.bytes, is.name, sizeof is.uuid.bytes);
-  is.totalGlobalMem = total_device_memory();
-  set(cudaDevAttrMaxThreadsPerBlock, is.maxThreadsPerBlock, device::max_threads_per_block);
+  is.totalGlobalMem = machine().memory.total_bytes();
+  set(cudaDevAttrMaxThreadsPerBlock, is.maxThreadsPerBlock, max_threads_per_block);
   set(cudaDevAttrMaxBlockDimX, is.maxThreadsDim[0], 1024);
   set(cudaDevAttrMaxBlockDimY, is.maxThreadsDim[1], 1024);
   set(cudaDevAttrMaxBlockDimZ, is.maxThreadsDim[2], 64);
@@ -42,26 +36,32 @@ Description::Description() {
   set(cudaDevAttrMaxGridDimY, is.maxGridSize[1], 65535);
   set(cudaDevAttrMaxGridDimZ, is.maxGridSize[2], 65535);
   set(cudaDevAttrWarpSize, is.warpSize, warp_size);
-  set(cudaDevAttrComputeCapabilityMajor, is.major, device::major);
-  set(cudaDevAttrComputeCapabilityMinor, is.minor, device::minor);
-  set(cudaDevAttrMultiProcessorCount, is.multiProcessorCount, device::multiprocessors);
+  set(cudaDevAttrComputeCapabilityMajor, is.major, card.architecture / 10);
+  set(cudaDevAttrComputeCapabilityMinor, is.minor, card.architecture % 10);
+  set(cudaDevAttrMultiProcessorCount, is.multiProcessorCount, card.multiprocessors);
   set(cudaDevAttrMaxThreadsPerMultiProcessor, is.maxThreadsPerMultiProcessor,
-      device::max_threads_per_multiprocessor);
+      card.threads_per_multiprocessor);
   set(cudaDevAttrMaxBlocksPerMultiprocessor, is.maxBlocksPerMultiProcessor,
-      device::max_blocks_per_multiprocessor);
-  set(cudaDevAttrMaxRegistersPerBlock, is.regsPerBlock, 65536);
-  set(cudaDevAttrMaxRegistersPerMultiprocessor, is.regsPerMultiprocessor, 65536);
-  set(cudaDevAttrMaxSharedMemoryPerBlock, is.sharedMemPerBlock, device::shared_bytes_per_block);
+      card.blocks_per_multiprocessor);
+  set(cudaDevAttrMaxRegistersPerBlock, is.regsPerBlock, registers_per_multiprocessor);
+  set(cudaDevAttrMaxRegistersPerMultiprocessor, is.regsPerMultiprocessor,
+      registers_per_multiprocessor);
+  set(cudaDevAttrMaxSharedMemoryPerBlock, is.sharedMemPerBlock, default_shared_bytes_per_block);
   set(cudaDevAttrMaxSharedMemoryPerBlockOptin, is.sharedMemPerBlockOptin,
-      device::shared_bytes_per_multiprocessor);
+      card.max_shared_bytes_per_block());
+  set(cudaDevAttrReservedSharedMemoryPerBlock, is.reservedSharedMemPerBlock,
+      card.reserved_shared_bytes());
   set(cudaDevAttrMaxSharedMemoryPerMultiprocessor, is.sharedMemPerMultiprocessor,
-      device::shared_bytes_per_multiprocessor);
+      card.shared_bytes_per_multiprocessor);
   set(cudaDevAttrTotalConstantMemory, is.totalConstMem, 65536);
   set(cudaDevAttrMaxPitch, is.memPitch, INT_MAX);
-  set(cudaDevAttrGlobalMemoryBusWidth, is.memoryBusWidth, 64);
-  set(cudaDevAttrL2CacheSize, is.l2CacheSize, 512 << 10);
+  set(cudaDevAttrGlobalMemoryBusWidth, is.memoryBusWidth, card.memory_bus_bits);
+  set(cudaDevAttrL2CacheSize, is.l2CacheSize, card.l2_bytes);
+  set(cudaDevAttrMaxPersistingL2CacheSize, is.persistingL2CacheMaxSize, card.persisting_l2_bytes);
+  set(cudaDevAttrMaxAccessPolicyWindowSize, is.accessPolicyMaxWindowSize,
+      card.persisting_l2_bytes == 0 ? 0 : (128 << 20) - 4096);
   set(cudaDevAttrPciBusId, is.pciBusID, 1);
-  set(cudaDevAttrAsyncEngineCount, is.asyncEngineCount, 2);
+  set(cudaDevAttrAsyncEngineCount, is.asyncEngineCount, card.copy_engines);
   set(cudaDevAttrConcurrentKernels, is.concurrentKernels, 1);
   set(cudaDevAttrCanMapHostMemory, is.canMapHostMemory, 1);
   set(cudaDevAttrUnifiedAddressing, is.unifiedAddressing, 1);
@@ -70,7 +70,7 @@ Description::Description() {
   set(cudaDevAttrLocalL1CacheSupported, is.localL1CacheSupported, 1);
   set(cudaDevAttrManagedMemory, is.managedMemory, 1);
   set(cudaDevAttrConcurrentManagedAccess, is.concurrentManagedAccess,
-      has_concurrent_managed_access());
+      machine().settings.concurrent_managed_access);
   set(cudaDevAttrComputePreemptionSupported, is.computePreemptionSupported, 1);
   set(cudaDevAttrCanUseHostPointerForRegisteredMem, is.canUseHostPointerForRegisteredMem, 1);
   set(cudaDevAttrCooperativeLaunch, is.cooperativeLaunch, 1);
@@ -121,11 +121,11 @@ Description::Description() {
 
   attributes[cudaDevAttrMemSyncDomainCount] = 1;
   attributes[cudaDevAttrHostNumaId] = -1;
-  attributes[cudaDevAttrClockRate] = device::clock_khz;
-  attributes[cudaDevAttrMemoryClockRate] = device::clock_khz;
+  attributes[cudaDevAttrClockRate] = card.clock_khz;
+  attributes[cudaDevAttrMemoryClockRate] = card.memory_clock_khz;
   attributes[cudaDevAttrGpuOverlap] = 1;
   attributes[cudaDevAttrMaxTexture1DLinearWidth] = 1 << 28;
-  attributes[cudaDevAttrSingleToDoublePrecisionPerfRatio] = 32;
+  attributes[cudaDevAttrSingleToDoublePrecisionPerfRatio] = card.float_to_double_ratio;
 #if CUDART_VERSION >= 13000
   is.hostNumaId = attributes[cudaDevAttrHostNumaId];
 #else
@@ -137,18 +137,13 @@ Description::Description() {
 #endif
 }
 
-Description& description() {
-  static Description made;
-  return made;
-}
-
 }  // namespace
 
-const cudaDeviceProp& properties() { return description().is; }
+const cudaDeviceProp& properties() { return state<Description>().is; }
 
 int attribute_value(cudaDeviceAttr attribute) {
   require(attribute > 0 && attribute < cudaDevAttrMax, "there is no such attribute");
-  return description().attributes[attribute];
+  return state<Description>().attributes[attribute];
 }
 
 }  // namespace emulator::runtime

@@ -2,6 +2,8 @@
 // crt/host_runtime.h declares them, apart from the first, which nvcc-emu puts in.
 #include <dlfcn.h>
 
+#include <deque>
+#include <ranges>
 #include <unordered_map>
 
 #include "runtime/kernel.hpp"
@@ -10,23 +12,61 @@
 namespace emulator::runtime {
 namespace {
 
+// One source file's device code.
+struct DeviceCode {
+  std::string ptx;
+  Module* module = nullptr;
+};
+
 struct Symbol {
-  Module* module;
+  DeviceCode* source;
   const char* name;
 };
 
-std::unordered_map<const void*, Symbol> kernels;
-std::unordered_map<const void*, Symbol> variables;
-std::vector<std::pair<void**, Symbol>> unbound_managed_variables;
+// All this comes before main(), and so before the machine is made.
+struct Registry {
+  std::mutex lock;
+  std::deque<DeviceCode> sources;
+  std::unordered_map<const void*, Symbol> kernels;
+  std::unordered_map<const void*, Symbol> variables;
+  std::vector<std::pair<void**, Symbol>> unbound_managed_variables;
+} registry;
 
-Symbol symbol_in(void** module, const char* name) {
-  return {reinterpret_cast<Module*>(module), name};
+Symbol symbol_in(void** source, const char* name) {
+  return {reinterpret_cast<DeviceCode*>(source), name};
+}
+
+std::optional<Symbol> look_up(const std::unordered_map<const void*, Symbol>& table,
+                              const void* key) {
+  const std::lock_guard lock(registry.lock);
+  const auto found = table.find(key);
+  return found == table.end() ? std::nullopt : std::optional(found->second);
+}
+
+// It may need any of the others, so all are loaded.
+Module& module_of(const Symbol& symbol) {
+  const std::lock_guard lock(registry.lock);
+  Program& program = machine().program;
+  for (DeviceCode& source : registry.sources | std::views::drop(program.modules.size())) {
+    source.module = &program.load(std::move(source.ptx));
+  }
+  return *symbol.source->module;
+}
+
+[[noreturn]] void refuse_program(const char* what) {
+  machine().stop({.problem = Problem::unsupported,
+                  .message = fmt::format("{} is not supported by the emulator", what),
+                  .fix = "give the build the emulator's folder, lib/cuda-emulator, as its toolkit. "
+                         "In CMake that is "
+                         "CUDAToolkit_ROOT, and CUDA_TOOLKIT_ROOT_DIR for find_package(CUDA)"},
+                 unsupported_status);
 }
 
 Allocation& memory_of(const Symbol& symbol) {
-  Allocation* memory = symbol.module->variable(symbol.name);
+  Allocation* memory = module_of(symbol).variable(symbol.name);
   if (memory == nullptr) {
-    fail(cudaErrorInvalidSymbol, concat("no device code defines the variable ", symbol.name));
+    fail(cudaErrorInvalidSymbol,
+         fmt::format("no device code defines the variable {}", symbol.name));
   }
   return *memory;
 }
@@ -34,16 +74,15 @@ Allocation& memory_of(const Symbol& symbol) {
 }  // namespace
 
 void bind_managed_variables() {
-  for (const auto& [pointer, symbol] : unbound_managed_variables) {
-    *pointer = pointer_to(memory_of(symbol).address);
-  }
-  unbound_managed_variables.clear();
+  std::unique_lock lock(registry.lock);
+  const auto unbound = std::exchange(registry.unbound_managed_variables, {});
+  lock.unlock();
+  for (const auto& [pointer, symbol] : unbound) *pointer = pointer_to(memory_of(symbol).address);
 }
 
 const Function& kernel_of(const void* host_function) {
-  const auto found = kernels.find(host_function);
-  const Function* kernel =
-      found == kernels.end() ? nullptr : found->second.module->function(found->second.name);
+  const std::optional<Symbol> found = look_up(registry.kernels, host_function);
+  const Function* kernel = found ? module_of(*found).function(found->name) : nullptr;
   if (kernel == nullptr) {
     fail(cudaErrorInvalidDeviceFunction, "the function is not a __global__ function");
   }
@@ -51,13 +90,14 @@ const Function& kernel_of(const void* host_function) {
 }
 
 Allocation& variable_of(const void* symbol) {
-  if (const auto found = variables.find(symbol); found != variables.end()) {
-    return memory_of(found->second);
-  }
-  Allocation* managed = find_allocation(address_of(symbol));  // the host has its true address
+  if (const std::optional<Symbol> found = look_up(registry.variables, symbol))
+    return memory_of(*found);
+  Allocation* managed = machine().memory.find(address_of(symbol));  // the host has its true address
   if (managed == nullptr || !managed->is_variable || managed->kind != MemoryKind::managed) {
-    fail(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable",
-         "pass the variable itself, with no & and no quotes");
+    throw ApiError{.code = cudaErrorInvalidSymbol,
+                   .reason = "the symbol is not a __device__ or __constant__ variable",
+                   .fix = "pass the variable itself, with no & and no quotes",
+                   .is_misuse = true};
   }
   return *managed;
 }
@@ -71,17 +111,18 @@ using namespace emulator::runtime;
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* /*binary*/) {
-  stop_as_unsupported("an object file that was compiled by nvcc, and not by nvcc-emu,", {});
+  refuse_program("an object file that was compiled by nvcc, and not by nvcc-emu,");
 }
 
-void** __cudaEmulatorRegisterPtx(const char* text) {
+void** __cudaEmulatorRegisterPtx(const char* text, const void* static_runtime) {
   const void* first = dlsym(dlopen(nullptr, RTLD_LAZY), "__cudaRegisterFatBinary");
-  if (first != nullptr && first != reinterpret_cast<void*>(__cudaRegisterFatBinary)) {
-    stop_as_unsupported("a program that is also linked with the toolkit's own libcudart", {});
+  if (static_runtime != nullptr ||
+      (first != nullptr && first != reinterpret_cast<void*>(__cudaRegisterFatBinary))) {
+    refuse_program("a program that is also linked with the toolkit's own libcudart");
   }
-  const std::lock_guard lock(runtime_lock());
+  const std::lock_guard lock(registry.lock);
   // A copy, since the text may be in a shared library that is later unloaded.
-  return reinterpret_cast<void**>(&Module::load(*new std::string(text)));
+  return reinterpret_cast<void**>(&registry.sources.emplace_back(text));
 }
 
 void __cudaRegisterFatBinaryEnd(void** /*module*/) {}
@@ -89,20 +130,20 @@ void __cudaUnregisterFatBinary(void** /*module*/) {}
 
 void __cudaRegisterFunction(void** module, const char* host_function, char* /*device_function*/,
                             const char* name, int, uint3*, uint3*, dim3*, dim3*, int*) {
-  const std::lock_guard lock(runtime_lock());
-  kernels.insert_or_assign(host_function, symbol_in(module, name));
+  const std::lock_guard lock(registry.lock);
+  registry.kernels.insert_or_assign(host_function, symbol_in(module, name));
 }
 
 void __cudaRegisterVar(void** module, char* host_variable, char* /*device_address*/,
                        const char* name, int, size_t, int, int) {
-  const std::lock_guard lock(runtime_lock());
-  variables.insert_or_assign(host_variable, symbol_in(module, name));
+  const std::lock_guard lock(registry.lock);
+  registry.variables.insert_or_assign(host_variable, symbol_in(module, name));
 }
 
 void __cudaRegisterManagedVar(void** module, void** host_pointer, char* /*device_address*/,
                               const char* name, int, size_t, int, int) {
-  const std::lock_guard lock(runtime_lock());
-  unbound_managed_variables.emplace_back(host_pointer, symbol_in(module, name));
+  const std::lock_guard lock(registry.lock);
+  registry.unbound_managed_variables.emplace_back(host_pointer, symbol_in(module, name));
 }
 
 // Comes before a file's first use of a __managed__ variable, which may be another file's.

@@ -11,14 +11,17 @@ namespace {
 constexpr int least_priority = 0;
 constexpr int greatest_priority = -5;
 
-Stream legacy_stream;
-// The last work of each blocking stream, where that is later than the legacy stream's.
-std::map<unsigned long long, Work*> later_blocking_work;
+struct Streams {
+  Stream legacy;
+  // The last work of each blocking stream, where that is later than the legacy stream's.
+  std::map<unsigned long long, WorkPointer> later_blocking_work;
+  unsigned long long made = 1;
+  unsigned created = 0;  // by the program itself
+};
 
 Stream& make_stream(unsigned flags, int priority) {
-  static unsigned long long made = 1;
-  Stream& stream = make_handle<Stream>();
-  stream.id = ++made;
+  Stream& stream = handles().make<Stream>();
+  stream.id = ++state<Streams>().made;
   stream.flags = flags;
   stream.priority = std::clamp(priority, greatest_priority, least_priority);
   return stream;
@@ -26,7 +29,7 @@ Stream& make_stream(unsigned flags, int priority) {
 
 Stream& per_thread_stream() {
   thread_local Stream* stream = nullptr;
-  if (!live_handles.contains(stream)) {
+  if (!handles().is_live(stream)) {
     stream = &make_stream(cudaStreamDefault, least_priority);
     stream->name = "a thread's default stream";
   }
@@ -37,11 +40,10 @@ bool is_blocking(const Stream& stream) { return (stream.flags & cudaStreamNonBlo
 
 cudaError_t create_stream(const char* name, cudaStream_t* result, unsigned flags, int priority) {
   return api_call(name, [&] {
-    static unsigned created = 0;
     require((flags & ~cudaStreamNonBlocking) == 0, "the flags are not valid for a stream");
     cudaStream_t& handle = output(result);
     handle = &make_stream(flags, priority);
-    handle->name = concat("stream ", ++created);
+    handle->name = fmt::format("stream {}", ++state<Streams>().created);
   });
 }
 
@@ -51,13 +53,13 @@ Stream& stream_of(cudaStream_t handle) {
   if (handle == nullptr) {
     handle = default_stream_is_per_thread ? cudaStreamPerThread : cudaStreamLegacy;
   }
-  if (handle == cudaStreamLegacy) return legacy_stream;
+  if (handle == cudaStreamLegacy) return state<Streams>().legacy;
   return handle == cudaStreamPerThread ? per_thread_stream() : object_of(handle, "stream");
 }
 
 void reset_default_streams() {
-  legacy_stream = {};
-  later_blocking_work.clear();
+  state<Streams>().legacy = {};
+  state<Streams>().later_blocking_work.clear();
 }
 
 WorkList work_before_next(Stream& stream) {
@@ -65,6 +67,7 @@ WorkList work_before_next(Stream& stream) {
     fail_capture(*stream.capture, cudaErrorStreamCaptureUnsupported,
                  "the stream is being captured into a graph, and this call cannot be captured");
   }
+  const auto& [legacy_stream, later_blocking_work, made, created] = state<Streams>();
   WorkList before;
   if (stream.last != nullptr) before.push_back(stream.last);
   if (&stream == &legacy_stream) {
@@ -77,29 +80,31 @@ WorkList work_before_next(Stream& stream) {
   return before;
 }
 
-void set_last_work(Stream& stream, Work& work) {
-  stream.last = &work;
+void set_last_work(Stream& stream, const WorkPointer& work) {
+  auto& [legacy_stream, later_blocking_work, made, created] = state<Streams>();
+  stream.last = work;
   if (&stream == &legacy_stream) {
     later_blocking_work.clear();
   } else if (is_blocking(stream)) {
-    later_blocking_work[stream.id] = &work;
+    later_blocking_work[stream.id] = work;
   }
 }
 
-Work* submit(cudaStream_t handle, CommandPointer command) {
+WorkPointer submit(cudaStream_t handle, CommandPointer command) {
   Stream& stream = stream_of(handle);
   if (stream.capture) {
     capture_command(stream, std::move(command));
     return nullptr;
   }
-  Work& work = enqueue(std::move(command), stream.name, work_before_next(stream));
+  WorkPointer work = scheduler().enqueue(std::move(command), stream.name, work_before_next(stream));
   set_last_work(stream, work);
-  run_enqueued_work();
-  return &work;
+  scheduler().run_what_can_run();
+  return work;
 }
 
 }  // namespace emulator::runtime
 
+using namespace emulator;
 using namespace emulator::runtime;
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
@@ -115,7 +120,12 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api_call(__func__, [&] { destroy_handle(&object_of(stream, "stream")); });
+  return api_call(__func__, [&] {
+    const WorkPointer& last = object_of(stream, "stream").last;
+    if (last && scheduler().is_known_complete(*last))
+      state<Streams>().later_blocking_work.erase(stream->id);
+    handles().destroy(stream);
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <thread>
 
+#include "runtime/handles.hpp"
 #include "runtime/work.hpp"
 
 namespace emulator::runtime {
@@ -28,7 +29,7 @@ struct CUstream_st {
   unsigned flags = 0;
   int priority = 0;
   std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
-  emulator::runtime::Work* last = nullptr;
+  emulator::WorkPointer last;
 
   std::shared_ptr<emulator::runtime::Capture> capture;
   emulator::runtime::NodeList last_nodes;  // in the capture's graph
@@ -36,7 +37,7 @@ struct CUstream_st {
 
 struct CUevent_st {
   unsigned flags = 0;
-  emulator::runtime::Work* record = nullptr;
+  emulator::WorkPointer record;
 
   // Set instead, if it was last recorded in a capture.
   std::shared_ptr<emulator::runtime::Capture> capture;
@@ -58,9 +59,9 @@ void reset_default_streams();
 // What the stream's next work must come after. Fails the call if the stream is being captured.
 WorkList work_before_next(Stream& stream);
 // Makes `work`, which comes after work_before_next(), the stream's last.
-void set_last_work(Stream& stream, Work& work);
+void set_last_work(Stream& stream, const WorkPointer& work);
 // Enqueues the command; or, if the stream is being captured, adds a node and returns null.
-Work* submit(cudaStream_t handle, CommandPointer command);
+WorkPointer submit(cudaStream_t handle, CommandPointer command);
 
 void capture_command(Stream& stream, CommandPointer command);
 // Makes the stream's next nodes come after those of an event that was recorded in a capture.
@@ -75,17 +76,13 @@ void abandon_captures();
 // The commands for graph nodes that record an event or wait for one.
 struct EventCommand : Command {
   EventCommand(cudaGraphNodeType type, cudaEvent_t handle)
-      : Command(Operation::Kind::marker, type), event(&event_of(handle)) {}
-  Event* event;
+      : Command(Operation::Kind::marker, type), event(handles().share(event_of(handle))) {}
+  std::shared_ptr<Event> event;
 };
 
 struct HostCommand : Command {
   explicit HostCommand(cudaHostNodeParams parameters);
-  Progress run(Work& work, Grid::Patience patience) const override;
-  // One that has started cannot be stopped.
-  [[nodiscard]] bool runs_after_fault(const Work& work) const override {
-    return work.state != nullptr;
-  }
+  std::unique_ptr<Activity> start(Work& work) const override;
   cudaHostNodeParams parameters;
 };
 

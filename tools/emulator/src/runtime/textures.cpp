@@ -52,7 +52,7 @@ void add_array(ImageObject& object, const cudaArray& array) {
 
 void add_rows(ImageObject& object, const void* pointer, std::size_t width, std::size_t height,
               std::size_t pitch) {
-  require(find_allocation(address_of(pointer)) != nullptr,
+  require(machine().memory.find(address_of(pointer)) != nullptr,
           "the texture's pointer is not to device memory");
   require(address_of(pointer) % texture_alignment == 0,
           "a texture's memory must start at a multiple of cudaDeviceProp::textureAlignment");
@@ -150,7 +150,7 @@ cudaTextureDesc effective_sampling(const ImageObject& object) {
 }
 
 ImageObject& object_of(std::uint64_t handle, Kind kind) {
-  ImageObject* object = isa::find_object(handle, kind);
+  ImageObject* object = isa::find_object(machine(), handle, kind);
   require(object != nullptr, "the handle is not that of an object of this kind");
   require(!object->destroyed, "the object has been destroyed");
   return *object;
@@ -175,7 +175,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResou
     if (view != nullptr) apply_view(object, *view);
     object.description = input(description);
     object.sampling = effective_sampling(object);
-    output(handle) = emulator::isa::add_object(std::move(object));
+    output(handle) = emulator::isa::add_object(machine(), std::move(object));
   });
 }
 
@@ -183,7 +183,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* handle, const cudaResou
   return api_call(__func__, [&] {
     require(input(resource).resType == cudaResourceTypeArray,
             "a surface's resource must be an array");
-    output(handle) = emulator::isa::add_object(object_over(*resource, Kind::surface));
+    output(handle) = emulator::isa::add_object(machine(), object_over(*resource, Kind::surface));
   });
 }
 

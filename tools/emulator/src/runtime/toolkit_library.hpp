@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "report/diagnostic.hpp"
+#include "runtime/api.hpp"
 #include "support/text.hpp"
 
 namespace emulator::runtime {
@@ -12,10 +12,11 @@ inline void* toolkit_function(const char* library_path, const char* name) {
   void* library = dlopen(library_path, RTLD_LAZY | RTLD_LOCAL);
   void* function = library == nullptr ? nullptr : dlsym(library, name);
   if (function == nullptr) {
-    stop_with_error({Origin::here().line(),
-                     concat(name, " needs the CUDA toolkit: ", dlerror()),
-                     {},
-                     "install that part of the toolkit, and build the emulator again"});
+    machine().stop({Problem::unsupported,
+                    Origin::here().line(),
+                    fmt::format("{} needs the CUDA toolkit: {}", name, dlerror()),
+                    {},
+                    "install that part of the toolkit, and build the emulator again"});
   }
   return function;
 }

@@ -1,11 +1,8 @@
 #include "runtime/transfer.hpp"
 
 #include <cstring>
-#include <set>
 
-#include "checks/checks.hpp"
-#include "engine/observer.hpp"
-#include "report/describe.hpp"
+#include "engine/describe.hpp"
 #include "runtime/array.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/memory.hpp"
@@ -26,51 +23,14 @@ std::uint64_t span_of(const Box& box, cudaExtent extent) {
   return capped(rows * box.pitch + extent.width);
 }
 
-// Finds the box's allocation, and checks that the box is inside it.
-void resolve(Box& box, cudaExtent extent, const char* role) {
-  if (is_empty(extent)) return;
-  if ((extent.height > 1 || extent.depth > 1) && box.pitch < extent.width) {
-    fail(cudaErrorInvalidPitchValue,
-         concat("the ", role, "'s pitch, ", box.pitch, ", is less than the width, ", extent.width));
-  }
-  require(extent.depth == 1 || extent.height <= box.slice_rows, "a slice has too few rows");
-  if (box.address == 0) fail(cudaErrorInvalidValue, concat("the ", role, " is a null pointer"));
-
-  Allocation* memory = box.allocation ? box.allocation : find_allocation(box.address);
-  if (memory == nullptr) {
-    memory = nearest_allocation(box.address);
-    if (memory == nullptr || memory->kind == MemoryKind::registered) {
-      if (is_mapped(box.address, span_of(box, extent))) return;
-      fail_as_misuse(
-          concat("out of bounds: the ", role, " is not ", counted(span_of(box, extent), "byte"),
-                 " of the program's memory"),
-          "check that the pointer has been set, and that the size is no more than was allocated");
-    }
-  }
-  if (memory->freed && !belongs_to_graph(*memory)) {
-    fail_as_misuse(concat("use after free: the ", role, " is in ", describe_region(*memory)),
-                   "free the memory after its last use", allocation_notes(*memory));
-  }
-  const std::uint64_t size = memory->freed ? memory->allocated_size : memory->size;
-  const std::uint64_t offset = box.address - memory->address;
-  const std::uint64_t bytes = span_of(box, extent);
-  if (offset > size || bytes > size - offset) {
-    fail_as_misuse(
-        concat("out of bounds: the ", role, " is ", counted(bytes, "byte"), " at offset ",
-               static_cast<std::int64_t>(offset), " of ", describe_region(*memory)),
-        size_fix, allocation_notes(*memory));
-  }
-  box.allocation = memory;
-}
-
 void check_direction(const Box& to, const Box& from, cudaMemcpyKind direction) {
   if (direction == cudaMemcpyDefault) return;
   const char* const name =
       std::array{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
                  "cudaMemcpyDeviceToDevice"}[direction];
   const auto wrong = [&](const char* role, const char* memory) {
-    return concat("wrong direction: the copy is ", name, ", but its ", role, " is ", memory,
-                  " memory");
+    return fmt::format("wrong direction: the copy is {}, but its {} is {} memory", name, role,
+                       memory);
   };
   const bool both = direction == cudaMemcpyDeviceToDevice;
   const bool to_device = both || direction == cudaMemcpyHostToDevice;
@@ -80,25 +40,23 @@ void check_direction(const Box& to, const Box& from, cudaMemcpyKind direction) {
 
   // The manual leaves this undefined. The runtime makes the copy, and returns no error.
   const bool bad_destination = !to_device && to.is_device_only();
-  if (!checking_is_on() || (!bad_destination && (from_device || !from.is_device_only()))) return;
-  static std::set<SourceLine> reported;
-  const SourceLine line = call_origin().line();
-  if (!reported.insert(line).second) return;
-  report_error(
-      {line, wrong(bad_destination ? "destination" : "source", "device"), {}, direction_fix});
+  if (!bad_destination && (from_device || !from.is_device_only())) return;
+  machine().observers.on_undefined_use(
+      Diagnostic{Problem::bad_copy,
+                 call_origin().line(),
+                 wrong(bad_destination ? "destination" : "source", "device"),
+                 {},
+                 direction_fix});
 }
 
-// A graph, or a stream that had stalled, may come to memory that has been freed since.
-bool is_usable(Work& work, const Box& box) {
-  if (box.allocation == nullptr || !box.allocation->freed) return true;
-  const std::string reason =
-      concat("use after free: ", work.name, " uses ", describe_region(*box.allocation));
-  if (checking_is_on()) {
-    stop_with_error({work.origin.line(), reason, allocation_notes(*box.allocation),
-                     "free the memory after its last use"});
-  }
-  set_fault(work, cudaErrorIllegalAddress, reason);
-  return false;
+const std::byte* bytes_to_read(const Rows& rows, std::size_t y) {
+  return rows.allocation != nullptr ? rows.allocation->bytes_to_read(rows[y])
+                                    : static_cast<const std::byte*>(pointer_to(rows[y].first));
+}
+
+std::byte* bytes_to_write(const Rows& rows, std::size_t y) {
+  return rows.allocation != nullptr ? rows.allocation->bytes_to_write(rows[y])
+                                    : static_cast<std::byte*>(pointer_to(rows[y].first));
 }
 
 Box box_of(cudaArray_const_t array, const cudaPitchedPtr& pointer, cudaPos position,
@@ -116,9 +74,55 @@ Box box_of(cudaArray_const_t array, const cudaPitchedPtr& pointer, cudaPos posit
 
 }  // namespace
 
-std::byte* Box::bytes_at(std::uint64_t at) const {
-  return allocation ? allocation->data + allocation->index_of(at)
-                    : static_cast<std::byte*>(pointer_to(at));
+void resolve(Box& box, cudaExtent extent, const char* role) {
+  if (is_empty(extent)) return;
+  if ((extent.height > 1 || extent.depth > 1) && box.pitch < extent.width) {
+    throw ApiError{.code = cudaErrorInvalidPitchValue,
+                   .reason = fmt::format("the {}'s pitch, {}, is less than the width, {}", role,
+                                         box.pitch, extent.width),
+                   .fix = "give both in bytes",
+                   .is_misuse = true};
+  }
+  require(extent.depth == 1 || extent.height <= box.slice_rows, "a slice has too few rows");
+  if (box.address == 0)
+    fail_as_misuse(fmt::format("the {} is a null pointer", role),
+                   "allocate the memory first, and check that that succeeded");
+
+  Allocation* memory = box.allocation ? box.allocation.get() : machine().memory.find(box.address);
+  if (memory == nullptr) {
+    memory = machine().memory.nearest(box.address);
+    if (memory == nullptr || memory->kind == MemoryKind::registered) {
+      if (is_mapped(box.address, span_of(box, extent))) return;
+      fail_as_misuse(
+          fmt::format("out of bounds: the {} is not {} of the program's memory", role,
+                      counted(span_of(box, extent), "byte")),
+          "check that the pointer has been set, and that the size is no more than was allocated");
+    }
+  }
+  if (memory->freed && !belongs_to_graph(*memory)) {
+    fail_as_misuse(fmt::format("use after free: the {} is in {}", role, describe_region(*memory)),
+                   "free the memory after its last use", allocation_notes(*memory));
+  }
+  const std::uint64_t size = memory->freed ? memory->allocated_size : memory->size;
+  const std::uint64_t offset = box.address - memory->address;
+  const std::uint64_t bytes = span_of(box, extent);
+  if (offset > size || bytes > size - offset) {
+    fail_as_misuse(
+        fmt::format("out of bounds: the {} is {} at offset {} of {}", role, counted(bytes, "byte"),
+                    static_cast<std::int64_t>(offset), describe_region(*memory)),
+        size_fix, allocation_notes(*memory));
+  }
+  box.allocation = memory->shared_from_this();
+}
+
+bool is_usable(Work& work, const Box& box) {
+  if (box.allocation == nullptr || !box.allocation->freed) return true;
+  machine().report(
+      {Problem::bad_copy, work.origin.line(),
+       fmt::format("use after free: {} uses {}", work.name, describe_region(*box.allocation)),
+       allocation_notes(*box.allocation), "free the memory after its last use"});
+  scheduler().set_fault(work, Fault::illegal_address);
+  return false;
 }
 
 Box linear_box(const void* pointer, std::size_t pitch, std::size_t slice_rows) {
@@ -133,8 +137,8 @@ Box array_box(cudaArray_const_t handle, cudaPos position, cudaExtent extent) {
   if (!fits(position.x, extent.width, array.row_bytes()) ||
       !fits(position.y, extent.height, array.rows()) ||
       !fits(position.z, extent.depth, array.slices())) {
-    fail_as_misuse(concat("out of bounds: the copy does not fit in an array of ",
-                          counted(array.rows(), "row"), " of ", counted(array.row_bytes(), "byte")),
+    fail_as_misuse(fmt::format("out of bounds: the copy does not fit in an array of {} of {}",
+                               counted(array.rows(), "row"), counted(array.row_bytes(), "byte")),
                    "a 2-D copy's width counts bytes, and a 3-D copy's counts the array's elements",
                    allocation_notes(*array.memory));
   }
@@ -144,13 +148,13 @@ Box array_box(cudaArray_const_t handle, cudaPos position, cudaExtent extent) {
 
 Box symbol_box(const void* symbol, std::size_t offset, std::size_t bytes) {
   Allocation& variable = variable_of(symbol);
-  return {variable.address + offset, bytes, 1, &variable};
+  return {variable.address + offset, bytes, 1, variable.shared_from_this()};
 }
 
 CopyCommand::CopyCommand(Box to_box, Box from_box, cudaExtent extent, cudaMemcpyKind direction)
-    : Command(Operation::Kind::copy, cudaGraphNodeTypeMemcpy),
-      to(to_box),
-      from(from_box),
+    : BriefCommand(Operation::Kind::copy, cudaGraphNodeTypeMemcpy),
+      to(std::move(to_box)),
+      from(std::move(from_box)),
       extent(extent),
       direction(direction) {
   if (static_cast<unsigned>(direction) > cudaMemcpyDefault) {
@@ -165,19 +169,17 @@ CopyCommand::CopyCommand(Box to_box, Box from_box, cudaExtent extent, cudaMemcpy
   parameters.kind = direction;
 }
 
-Command::Progress CopyCommand::run(Work& work, Grid::Patience /*patience*/) const {
-  if (is_empty(extent) || !is_usable(work, to) || !is_usable(work, from)) return Progress::finished;
+void CopyCommand::run(Work& work) const {
+  if (is_empty(extent) || !is_usable(work, to) || !is_usable(work, from)) return;
   for (std::size_t z = 0; z < extent.depth; ++z) {
+    const Rows target = to.slice(z, extent), source = from.slice(z, extent);
+    machine().observers.on_transfer(Transfer{work, target, source});
     for (std::size_t y = 0; y < extent.height; ++y) {
-      const Transfer row{work,           to.allocation, to.row(y, z), from.allocation,
-                         from.row(y, z), extent.width};
-      notify(&Observer::on_transfer, row);
-      const std::byte* source = staged.empty() ? from.bytes_at(row.from_address)
-                                               : &staged[(z * extent.height + y) * extent.width];
-      std::memmove(to.bytes_at(row.to_address), source, extent.width);
+      const std::byte* row = staged.empty() ? bytes_to_read(source, y)
+                                            : &staged[(z * extent.height + y) * extent.width];
+      std::memmove(bytes_to_write(target, y), row, extent.width);
     }
   }
-  return Progress::finished;
 }
 
 CopyPointer make_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
@@ -222,8 +224,8 @@ CopyPointer make_copy_from_symbol(void* to, const void* symbol, std::size_t byte
 }
 
 SetCommand::SetCommand(Box box, cudaExtent extent, std::vector<std::byte> pattern)
-    : Command(Operation::Kind::set, cudaGraphNodeTypeMemset),
-      to(box),
+    : BriefCommand(Operation::Kind::set, cudaGraphNodeTypeMemset),
+      to(std::move(box)),
       extent(extent),
       pattern(std::move(pattern)) {
   resolve(to, extent, "destination");
@@ -232,20 +234,23 @@ SetCommand::SetCommand(Box box, cudaExtent extent, std::vector<std::byte> patter
   }
 }
 
-Command::Progress SetCommand::run(Work& work, Grid::Patience /*patience*/) const {
-  if (is_empty(extent) || !is_usable(work, to)) return Progress::finished;
+void SetCommand::run(Work& work) const {
+  if (is_empty(extent) || !is_usable(work, to)) return;
   for (std::size_t z = 0; z < extent.depth; ++z) {
+    const Rows target = to.slice(z, extent);
+    machine().observers.on_transfer(Transfer{work, target});
     for (std::size_t y = 0; y < extent.height; ++y) {
-      notify(&Observer::on_transfer,
-             Transfer{work, to.allocation, to.row(y, z), nullptr, 0, extent.width});
-      std::byte* row = to.bytes_at(to.row(y, z));
+      if (pattern.size() == 1) {
+        to.allocation->fill(target[y], std::to_integer<unsigned char>(pattern[0]));
+        continue;
+      }
+      std::byte* row = bytes_to_write(target, y);
       std::memcpy(row, pattern.data(), pattern.size());
       for (std::size_t done = pattern.size(); done < extent.width; done *= 2) {
         std::memcpy(row + done, row, std::min(done, extent.width - done));
       }
     }
   }
-  return Progress::finished;
 }
 
 cudaMemsetParams SetCommand::node_parameters() const {

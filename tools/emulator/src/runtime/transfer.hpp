@@ -9,14 +9,20 @@ namespace emulator::runtime {
 // Where a box lies in memory.
 struct Box {
   std::uint64_t address = 0;
-  std::size_t pitch = 0;             // from one row to the next
-  std::size_t slice_rows = 1;        // from one slice to the next
-  Allocation* allocation = nullptr;  // null for pageable host memory
+  std::size_t pitch = 0;         // from one row to the next
+  std::size_t slice_rows = 1;    // from one slice to the next
+  AllocationPointer allocation;  // null for pageable host memory
 
   [[nodiscard]] std::uint64_t row(std::size_t y, std::size_t z) const {
     return address + (z * slice_rows + y) * pitch;
   }
-  [[nodiscard]] std::byte* bytes_at(std::uint64_t at) const;
+  // One slice of a box of this size.
+  [[nodiscard]] Rows slice(std::size_t z, cudaExtent extent) const {
+    return {allocation.get(),
+            {allocation ? allocation->index_of(row(0, z)) : row(0, z), extent.width},
+            extent.height,
+            pitch};
+  }
   [[nodiscard]] bool is_device_only() const { return allocation && !allocation->host_can_reach(); }
   [[nodiscard]] bool is_host_only() const {
     return allocation == nullptr ||
@@ -33,10 +39,16 @@ Box linear_box(const void* pointer, std::size_t pitch = 0, std::size_t slice_row
 Box array_box(cudaArray_const_t handle, cudaPos position, cudaExtent extent);
 Box symbol_box(const void* symbol, std::size_t offset, std::size_t bytes);
 
+// Finds the box's allocation. Fails the call unless the box is inside it, or in the host's memory.
+void resolve(Box& box, cudaExtent extent, const char* role);
+// A graph, or a stream that had stalled, may come to memory that has been freed since. That is a
+// fault of the work.
+bool is_usable(Work& work, const Box& box);
+
 // The constructors fail the call if the box is not inside its memory.
-struct CopyCommand : Command {
+struct CopyCommand : BriefCommand {
   CopyCommand(Box to, Box from, cudaExtent extent, cudaMemcpyKind direction);
-  Progress run(Work& work, Grid::Patience patience) const override;
+  void run(Work& work) const override;
 
   Box to;
   Box from;
@@ -57,9 +69,9 @@ CopyPointer make_copy_from_symbol(void* to, const void* symbol, std::size_t byte
                                   std::size_t offset, cudaMemcpyKind direction);
 
 // Fills a box with a pattern, which is repeated along each row.
-struct SetCommand : Command {
+struct SetCommand : BriefCommand {
   SetCommand(Box to, cudaExtent extent, std::vector<std::byte> pattern);
-  Progress run(Work& work, Grid::Patience patience) const override;
+  void run(Work& work) const override;
   [[nodiscard]] cudaMemsetParams node_parameters() const;
 
   Box to;

@@ -11,7 +11,7 @@ namespace {
 void stage(CopyCommand& copy) {
   for (std::size_t z = 0; z < copy.extent.depth; ++z) {
     for (std::size_t y = 0; y < copy.extent.height; ++y) {
-      const std::byte* row = copy.from.bytes_at(copy.from.row(y, z));
+      const auto* row = static_cast<const std::byte*>(pointer_to(copy.from.row(y, z)));
       copy.staged.insert(copy.staged.end(), row, row + copy.extent.width);
     }
   }
@@ -19,7 +19,7 @@ void stage(CopyCommand& copy) {
 
 void copy_async(const CopyPointer& copy, cudaStream_t stream) {
   if (is_empty(copy->extent)) return;
-  Work* work = submit(stream, copy);
+  const WorkPointer work = submit(stream, copy);
   if (work == nullptr) return;
   if (copy->to.allocation == nullptr || (copy->to.is_host_only() && copy->from.is_host_only())) {
     wait_for({work});
@@ -39,9 +39,9 @@ void copy_now(const CopyPointer& copy) {
   if (is_staged) {
     wait_for(before);
     copy->name += " (which may return before bytes from pageable memory arrive)";
-    Work* work = submit(nullptr, copy);
-    run_until_complete({work});
-    note_nearly_done(*work);
+    const WorkPointer work = submit(nullptr, copy);
+    scheduler().run_until_complete({work});
+    scheduler().note_nearly_done(work);
   } else if (within_device) {
     submit(nullptr, copy);
   } else {
@@ -51,7 +51,7 @@ void copy_now(const CopyPointer& copy) {
 
 void set_now(const std::shared_ptr<SetCommand>& set) {
   work_before_next(stream_of(nullptr));  // it cannot be captured
-  Work* work = submit(nullptr, set);
+  const WorkPointer work = submit(nullptr, set);
   if (set->to.allocation != nullptr && set->to.allocation->host_can_reach()) wait_for({work});
 }
 
@@ -74,7 +74,7 @@ Box run_in_array(cudaArray_const_t array, size_t x, size_t y) {
   return array_box(array, {x, y, 0}, {0, 1, 1});
 }
 
-CopyPointer copy_run(Box to, Box from, size_t bytes, cudaMemcpyKind direction) {
+CopyPointer copy_run(const Box& to, const Box& from, size_t bytes, cudaMemcpyKind direction) {
   return std::make_shared<CopyCommand>(to, from, cudaExtent{bytes, 1, 1}, direction);
 }
 

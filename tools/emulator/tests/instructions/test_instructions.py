@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -9,11 +10,23 @@ HERE = Path(__file__).parent
 PROGRAMS = Path(os.environ["TEST_PROGRAMS"])
 
 
+def lines_that_divide():
+    """Their operands include 0, on purpose."""
+    lines = (PROGRAMS / "forms.inc").read_text().splitlines()
+    return [n for n, line in enumerate(lines, 1) if re.search(r"; (div|rem)\.[su]", line)]
+
+
 def run(program, tmp_path):
+    allowed = {"LAB_ALLOW": ",".join(f"forms.inc:{line}" for line in lines_that_divide())}
     results = tmp_path / "results"
     with open(PROGRAMS / "operands.bin", "rb") as operands, open(results, "wb") as output:
         done = subprocess.run(
-            [PROGRAMS / program], stdin=operands, stdout=output, stderr=subprocess.PIPE, text=True
+            [PROGRAMS / program],
+            stdin=operands,
+            stdout=output,
+            stderr=subprocess.PIPE,
+            text=True,
+            env=os.environ | allowed,
         )
     assert (done.returncode, done.stderr) == (0, "")
     return judge.read_tests(results)

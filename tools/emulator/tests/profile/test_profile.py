@@ -78,7 +78,7 @@ def test_the_other_counts(tmp_path):
     assert (line["global_atomics"], line["global_atomics_on_one_address"]) == (48, 48)
     assert line["active_lanes"] == 8 * line["instructions"]
     wide = kernels["strided_shared<int4>"]
-    assert (wide["barriers"], wide["blocks_per_multiprocessor"]) == (1, 1)
+    assert (wide["barriers"], wide["blocks_per_multiprocessor"]) == (1, 6)
     assert wide["occupancy_limit"] == "shared memory"
 
 

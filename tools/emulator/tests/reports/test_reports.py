@@ -3,6 +3,7 @@
 A program's first line gives its outcome, which is one of these:
 
     // clean                 or: // clean, prints TEXT
+    // clean, ... (a warning is allowed)
     // prints TEXT           it may also write to standard error
     // fault: WHAT           an error report, and status 1
     // warning: WHAT         a warning, and status 0
@@ -67,14 +68,14 @@ def problems_with(case, source, done):
     is_fault = case.outcome.startswith("fault")
     if done.returncode != int(is_fault):
         yield f"the status is {done.returncode}"
-    if case.outcome.startswith("clean") and done.stderr:
+    if case.outcome.startswith("clean") and done.stderr and "allowed)" not in case.outcome:
         yield "it is not clean"
     if is_fault or case.outcome.startswith("warning"):
         severity = "error" if is_fault else "warning"
         if not re.search(rf"^{re.escape(source.name)}:\d+: {severity}: ", done.stderr, re.M):
             yield f"there is no {severity} in the program's own file"
-    printed = re.match(r"(?:clean, )?prints (.*?)(?:[:.] |$)", case.outcome)
-    if printed and done.stdout.strip() != printed[1]:
+    printed = re.match(r"(?:clean, )?prints (.*?)(?:[:.] | \(|$)", case.outcome)
+    if printed and (done.stdout.strip() or "nothing") != printed[1]:
         yield f"it prints {done.stdout!r}"
     for line in case.marked_lines:
         if f"{source.name}:{line}:" not in done.stderr:

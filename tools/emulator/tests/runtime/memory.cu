@@ -79,8 +79,6 @@ TEST_CASE("symbols are copied to and from, with offsets") {
   std::size_t bytes = 0;
   SUCCEEDS(cudaGetSymbolSize(&bytes, factors));
   CHECK(bytes == 16);
-  FAILS_WITH(cudaErrorInvalidValue, cudaMemcpyToSymbol(factors, &value, sizeof value, 16));
-  FAILS_WITH(cudaErrorInvalidSymbol, cudaMemcpyToSymbol(value, &value, sizeof value));
 }
 
 TEST_CASE("a seeded box survives a trip through pitched memory and an array") {
@@ -159,4 +157,10 @@ TEST_CASE("cuRAND's device generator gives its host generator's numbers") {
   }
   CHECK(expected[0] != expected[1]);
   CHECK(numbers.read() == expected);
+}
+
+TEST_CASE("bad symbols are refused") {
+  const int value = 1;
+  FAILS_WITH(cudaErrorInvalidValue, cudaMemcpyToSymbol(factors, &value, sizeof value, 16));
+  FAILS_WITH(cudaErrorInvalidSymbol, cudaMemcpyToSymbol(value, &value, sizeof value));
 }

@@ -25,24 +25,11 @@ constexpr std::size_t too_much = std::size_t{1} << 50;
 int* memory;
 int value;
 
-void fail_and_read() {
+void make_refused_calls() {
   int* none;
-  show(cudaMalloc(&none, too_much));
-  const cudaError_t error =  //
-      cudaMalloc(&none, too_much);
-  if (cudaMalloc(&none, too_much) != error) std::abort();
-  const cudaError_t errors[] = {cudaMalloc(&none, too_much), cudaSetDevice(1)};
-  value = value == 0 ? errors[0] : cudaSetDevice(1);
-  value = value == 0 ? errors[1] : cudaSetDevice(1);
-  value = (int)cudaSetDevice(1);
-}
-
-void fail_and_ignore() {
-  if (value == 0) cudaSetDevice(1);  // ignored
-  value = 1, cudaSetDevice(2);       // ignored
-  /* show( */ ::cudaSetDevice(3);    // ignored
-  int* pinned;
-  cudaHostAlloc(&pinned, 4, 99);  // ignored
+  show(cudaMalloc(&none, too_much));    // refused
+  if (value == 0) cudaSetDevice(1);     // refused
+  value = cudaHostAlloc(&none, 4, 99);  // refused
 }
 
 struct FreedLast {
@@ -55,8 +42,8 @@ int main(int, char** argv) {
   cudaMalloc(&memory, sizeof(int));
   cudaMemset(memory, 0, sizeof(int));
 
-  if (name == "read") fail_and_read();
-  if (name == "ignored") fail_and_ignore();
+  if (name == "refused") make_refused_calls();
+  if (name == "asked") cudaSetDevice(1), cudaGetLastError();
   if (name == "large-block") nothing<<<1, 2048>>>();  // large-block
   if (name == "pending-limit") flood<<<1, 1>>>();
   if (name == "deadlock") wait_for<<<1, 1>>>(memory);

@@ -5,6 +5,19 @@ import subprocess
 
 import pytest
 
+ARCHITECTURE = """#include <cstdio>
+    __global__ void show() {
+    #ifdef __CUDA_ARCH__
+      printf("%d ", __CUDA_ARCH__);
+    #endif
+    }
+    int main() {
+      cudaStream_t stream;
+      cudaStreamCreate(&stream);
+      show<<<1, 1, 0, stream>>>();
+      cudaDeviceSynchronize();
+      puts(cudaGetErrorName(cudaGetLastError()));
+    }"""
 FILES = {
     "main.cu": """#include <cstdio>
         extern __device__ int twice(int);
@@ -82,3 +95,56 @@ def test_what_ptxas_refuses_is_refused(prefix, project):
     errors = run(project, prefix / "bin/nvcc-emu", "-DNUMBER=1", "-c", "main.cu", succeeds=False)
     assert "Unresolved extern function" in errors
     assert not (project / "main.o").exists()
+
+
+def test_the_toolkits_own_runtime_is_refused_with_the_remedy(prefix, project, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(prefix / "lib"))
+    real_nvcc = (prefix / "lib/cuda-emulator/real-nvcc").resolve()
+    (project / "alone.cu").write_text(ARCHITECTURE)
+    run(project, prefix / "bin/nvcc-emu", "-c", "alone.cu")
+    libraries = ["-lcudart_static", "-L", prefix / "lib", "-lcudaemu"]
+    run(project, real_nvcc, "-nodlink", "alone.o", *libraries, "-o", "mixed")
+    assert "CUDA_TOOLKIT_ROOT_DIR" in run(project, "./mixed", succeeds=False)
+
+
+def test_reports_keep_their_source_in_any_folder(prefix, project):
+    folder = project / "Übung"
+    folder.mkdir()
+    (folder / "ä.cu").write_text(
+        "__global__ void k(int* p) { p[9] = 1; }\n"
+        "int main() { int* p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); }\n"
+    )
+    run(folder, prefix / "bin/nvcc-emu", folder / "ä.cu")
+    report = run(folder, "./a.out", succeeds=False)
+    assert report.startswith("ä.cu:1: error") and "p[9] = 1" in report and "ä.cu:2: note" in report
+
+
+def test_a_right_program_passes_under_address_sanitizer(prefix, project):
+    (project / "alone.cu").write_text(ARCHITECTURE)
+    run(project, prefix / "bin/nvcc-emu", "-Xcompiler", "-fsanitize=address", "alone.cu")
+    assert run(project, "./a.out").endswith("cudaSuccess\n")
+
+
+@pytest.mark.parametrize(
+    "card, options, printed",
+    [
+        ("h100", "-arch=sm_80", "800 cudaSuccess"),
+        ("t4", "-arch=native", "750 cudaSuccess"),
+        (
+            "rtx4090",
+            "-gencode=arch=compute_80,code=sm_86 -gencode=arch=compute_90,code=sm_90",
+            "800 cudaSuccess",
+        ),
+        ("h100", "-gencode=arch=compute_80,code=sm_80", "cudaErrorNoKernelImageForDevice"),
+        ("a100", "-arch=sm_90", "cudaErrorNoKernelImageForDevice"),
+        ("h200", "-arch=sm_120", "900 cudaSuccess"),
+        ("a100", "-arch=sm_52", "750 cudaSuccess"),
+    ],
+)
+def test_a_card_runs_the_code_that_a_real_one_would(
+    prefix, project, monkeypatch, card, options, printed
+):
+    monkeypatch.setenv("LAB_CARD", card)
+    (project / "alone.cu").write_text(ARCHITECTURE)
+    run(project, prefix / "bin/nvcc-emu", *options.split(), "alone.cu")
+    assert run(project, "./a.out").strip() == printed

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 
@@ -40,8 +41,12 @@ def reports(done):
         ("overrun", 1, "error: cudaMemset.*out of bounds.*8 bytes at offset 0.*4 bytes"),
         ("direction", 1, "error: cudaMemcpy.*wrong direction"),
         ("double-free", 1, "error: cudaFree.*double free"),
-        ("consequence", 1, "error: cudaMallocManaged failed with cudaErrorMemoryAllocation"),
-        ("crash", 1, "error: cudaMallocManaged failed with cudaErrorMemoryAllocation"),
+        ("consequence", 1, "warning: cudaMallocManaged failed with cudaErrorMemoryAllocation"),
+        (
+            "crash",
+            -signal.SIGSEGV,
+            "warning: cudaMallocManaged failed with cudaErrorMemoryAllocation",
+        ),
         ("deadlock", 1, "error: .*deadlock"),
         ("unsupported", 69, "error: cuInit is not supported by the emulator"),
         ("leak", 0, "warning: memory leak: 12 bytes"),
@@ -56,10 +61,16 @@ def test_first_report(name, status, pattern):
     assert (done.returncode, done.stdout) == (status, "")
 
 
-def test_an_error_is_read_if_the_result_is_used():
-    done = run("read")
+def test_a_call_whose_failure_may_be_handled_is_a_warning_however_it_is_spelt():
+    done = run("refused")
+    assert done.returncode == 0
+    assert [line for line, _ in reports(done)] == marked_lines("refused")
+    assert all(text.startswith("warning") for _, text in reports(done))
+
+
+def test_a_failure_that_the_program_asks_about_is_not_reported():
+    done = run("asked")
     assert (done.returncode, done.stderr) == (0, "")
-    assert [line for line, _ in reports(run("ignored"))] == marked_lines("ignored")
 
 
 def test_settings_make_warnings_count_and_turn_checks_off():

@@ -1,272 +1,224 @@
-// The host-access checker. Work runs as soon as it is enqueued, so a host that forgets to wait
-// would still see the right values. Instead, the pages that work has touched stay protected until
-// the host has waited for it. At a fault, the race checker's shadow says whether that very byte
-// races.
-#include <cuda_runtime_api.h>
+#include "checks/host/checker.hpp"
 
-#include <cstdlib>
-#include <map>
-#include <set>
-#include <string_view>
+#include <driver_types.h>
+
 #include <utility>
 
-#include "checks/checks.hpp"
-#include "checks/host/guard.hpp"
 #include "checks/host/report.hpp"
-#include "runtime/api.hpp"
+#include "checks/host/system_calls.hpp"
 
 namespace emulator::host {
 namespace {
 
-using races::OperationOrder;
-
 // An access beside racing bytes is stepped over, which costs two signals. After this many, the page
 // is left open.
-constexpr unsigned max_steps = 8192;
+constexpr unsigned max_steps = 2048;
 
-// Operations that the host may not have waited for.
-class Unfinished {
- public:
-  void add(Operation& operation) {
-    if (operations_.empty() || operations_.back() != &operation) operations_.push_back(&operation);
-  }
-  // The latest that it has not, or null.
-  Operation* latest() {
-    while (!operations_.empty() && races::order_of(*operations_.back()).waited_for) {
-      operations_.pop_back();
-    }
-    return operations_.empty() ? nullptr : operations_.back();
-  }
-
- private:
-  std::vector<Operation*> operations_;
-};
-
-struct Watched {
-  explicit Watched(const Allocation& memory) : guard(memory) {}
-  Guard guard;
-  Unfinished users;
-};
-
-// A page that was opened for a host function, and is to be protected again after it.
-struct Loan {
-  Allocation* memory;
-  Bytes bytes;
-  Allowed before;
-};
-
-std::set<Allocation*> watched;  // each has a Watched attached
-unsigned operations_running = 0;
-std::vector<Loan> loans;
-
-// For LAB_CONCURRENT_MANAGED_ACCESS=0.
-std::set<Allocation*> managed;
-Unfinished kernels;
-
-bool concurrent_managed_access() {
-  static const char* const setting = std::getenv("LAB_CONCURRENT_MANAGED_ACCESS");
-  return setting == nullptr || std::string_view(setting) != "0";
-}
-
-bool belongs_to_any_kernel(const Allocation& memory) {
-  return managed.contains(const_cast<Allocation*>(&memory)) &&
-         (memory.flags & (cudaMemAttachHost | cudaMemAttachSingle)) == 0;
-}
-
-Guard& watch(Allocation& memory, Operation& user) {
-  Watched* state = memory.attachments.find<Watched>();
-  if (state == nullptr) {
-    state = &memory.attachments.get<Watched>(memory);
-    if (memory.kind == MemoryKind::registered) state->guard.suspend();
-    watched.insert(&memory);
-    some_pages_are_protected = true;
-  }
-  state->users.add(user);
-  return state->guard;
-}
-
-void stop_watching(Allocation& memory) {
-  if (watched.erase(&memory) == 0) return;
-  memory.attachments.find<Watched>()->guard.relax({0, memory.size}, Allowed::everything);
-  memory.attachments.erase<Watched>();
-  some_pages_are_protected = !watched.empty();
-}
-
-void for_each_registered(void (Guard::*action)()) {
-  for (Allocation* memory : watched) {
-    if (memory->kind == MemoryKind::registered) {
-      (memory->attachments.find<Watched>()->guard.*action)();
-    }
-  }
-}
+// On an allocation: the bytes that its guard protects already, which a repeated launch has again.
+struct Protected : std::vector<std::weak_ptr<const ByteSet>> {};
 
 bool touches_memory(const Operation& operation) {
   using enum Operation::Kind;
-  return operation.kind == kernel || operation.kind == copy || operation.kind == set;
+  return operation.kind == kernel || operation.kind == library || operation.kind == copy ||
+         operation.kind == set;
 }
 
-bool in_host_function() { return runtime::this_host_function != nullptr; }
-
-std::optional<races::Conflict> find_conflict(const Allocation& memory, Bytes bytes, bool writes) {
-  static OperationOrder main_program;
-  Operation* const function = runtime::this_host_function;
-  const races::Accessor host{
-      .event = {.operation = function != nullptr ? &races::order_of(*function) : &main_program,
-                .kind = writes ? AccessKind::store : AccessKind::load},
-      .acquired = &races::acquired_by_host};
-  return races::find_conflict(memory, host, bytes.first, bytes.count);
+Allowed needed_for(Touch touch) {
+  return touch == Touch::write ? Allowed::everything : Allowed::reads;
 }
 
-void check(const Allocation& memory, Bytes bytes, Touch touch) {
-  if (const Operation* kernel = kernels.latest();
-      kernel != nullptr && belongs_to_any_kernel(memory) && !in_host_function()) {
-    report_concurrent_access(memory, *kernel, touch);
+Guard& guard_of(const Allocation& memory) { return memory.attachments.get<Guard>(memory); }
+
+std::unique_lock<MachineLock> lock_unless_held(Machine& machine) {
+  return MachineLock::is_held_here ? std::unique_lock<MachineLock>()
+                                   : std::unique_lock(machine.lock);
+}
+
+}  // namespace
+
+HostAccessChecker::HostAccessChecker(Machine& machine, races::RaceChecker* races)
+    : machine_(machine), races_(races), may_protect_(watch_system_calls(*this)) {
+  catch_faults(machine, *this);
+}
+
+void HostAccessChecker::on_allocate(Allocation& memory) {
+  if (memory.kind != MemoryKind::heap) catch_faults(machine_, *this);
+  if (!memory.host_can_reach() ||
+      (races_ == nullptr && machine_.settings.concurrent_managed_access))
+    return;
+  lowest_ = std::min(lowest_.load(), memory.address);
+  highest_ = std::max(highest_.load(), memory.address + memory.size);
+  if (memory.kind == MemoryKind::managed && !machine_.settings.concurrent_managed_access)
+    managed_.insert(&memory);
+}
+
+void HostAccessChecker::on_release(Allocation& memory) {
+  if (watched_.erase(&memory) != 0) guard_of(memory).relax({0, memory.size}, Allowed::everything);
+  managed_.erase(&memory);
+}
+
+Guard& HostAccessChecker::watch(Allocation& memory) {
+  Guard& guard = guard_of(memory);
+  if (watched_.insert(&memory).second && memory.kind == MemoryKind::registered) guard.suspend();
+  return guard;
+}
+
+void HostAccessChecker::for_each_registered(void (Guard::*action)()) {
+  for (Allocation* memory : watched_) {
+    if (memory->kind == MemoryKind::registered) (guard_of(*memory).*action)();
   }
-  if (const auto conflict = find_conflict(memory, bytes, touch == Touch::write)) {
-    report_race(memory, *conflict, touch, in_host_function());
+}
+
+bool HostAccessChecker::is_closed_by_a_kernel(const Allocation& memory) const {
+  return !unwaited_kernels_.empty() && managed_.contains(const_cast<Allocation*>(&memory)) &&
+         (memory.flags & (cudaMemAttachHost | cudaMemAttachSingle)) == 0;
+}
+
+void HostAccessChecker::on_operation_start(Operation& operation) {
+  if (!touches_memory(operation)) return;
+  if (operations_running_++ == 0) for_each_registered(&Guard::suspend);
+  if (operation.kind != Operation::Kind::kernel || operation.parent != nullptr ||
+      machine_.settings.concurrent_managed_access)
+    return;
+  unwaited_kernels_[operation.place.chain] = operation.shared_from_this();
+  for (Allocation* memory : managed_) {
+    if (may_protect_ && is_closed_by_a_kernel(*memory))
+      watch(*memory).restrict({0, memory->size}, Allowed::nothing);
   }
-  races::acquire_for_host(memory, bytes.first, bytes.count);
+}
+
+void HostAccessChecker::protect_footprints_of(const Operation& operation) {
+  if (races_ == nullptr || !may_protect_ || highest_ == 0) return;
+  for (const auto& [memory, footprint] : races::Footprints::on_host_memory(operation)) {
+    Guard& guard = watch(*memory);
+    Protected& done = memory->attachments.get<Protected>();
+    std::erase_if(done, [](const auto& bytes) { return bytes.expired(); });
+    for (const races::Mark& mark : footprint->marks) {
+      if (std::ranges::any_of(done, [&](const auto& bytes) { return bytes.lock() == mark.bytes; }))
+        continue;
+      const Allowed allowed =
+          mark.what.has(races::What::writes) ? Allowed::nothing : Allowed::reads;
+      guard.restrict(*mark.bytes, allowed);
+      if (footprint->is_finished) done.emplace_back(mark.bytes);
+    }
+  }
+}
+
+void HostAccessChecker::on_operation_end(Operation& operation) {
+  if (touches_memory(operation)) {
+    // A kernel that has run has just paused for the last time.
+    if (!operation.has_run_blocks) protect_footprints_of(operation);
+    if (--operations_running_ == 0) for_each_registered(&Guard::resume);
+    if (!watched_.empty()) catch_faults(machine_, *this);
+  }
+  if (operation.kind != Operation::Kind::host_function) return;
+  for (const Loan& loan : std::exchange(loans_, {})) {
+    if (watched_.contains(loan.memory.get()))
+      guard_of(*loan.memory).restrict(loan.bytes, loan.before);
+  }
+}
+
+void HostAccessChecker::on_host_wait() {
+  std::erase_if(unwaited_kernels_, [&](const auto& last) {
+    return machine_.scheduler.known_to_host().holds(last.second->place);
+  });
+  std::erase_if(watched_, [&](Allocation* memory) {
+    if (is_closed_by_a_kernel(*memory) ||
+        (races_ != nullptr && !races::Footprints::of(*memory).empty()))
+      return false;
+    guard_of(*memory).relax({0, memory->size}, Allowed::everything);
+    memory->attachments.erase<Protected>();
+    return true;
+  });
+}
+
+bool HostAccessChecker::races_with_host(const Allocation& memory, Range bytes, Touch touch) const {
+  return races_ != nullptr && races_->find_conflict_with_host(memory, bytes, touch == Touch::write);
+}
+
+// Returns whether all is well.
+bool HostAccessChecker::check(const Allocation& memory, Range bytes, Touch touch,
+                              const Origin& origin) {
+  const HostAccess access{memory, touch, origin};
+  if (is_closed_by_a_kernel(memory) && this_host_function == nullptr) {
+    machine_.report(explain_concurrent_access(access, *unwaited_kernels_.begin()->second));
+    return false;
+  }
+  if (races_ == nullptr) return true;
+  const auto conflict = races_->find_conflict_with_host(memory, bytes, touch == Touch::write);
+  if (conflict) machine_.report(explain_race(access, *conflict, this_host_function != nullptr));
+  races_->acquire_for_host(memory, bytes);
+  return !conflict;
 }
 
 // The host's reads of the page will no longer be seen, so it counts as having read every flag
 // there.
-void open_page(Allocation& memory, Guard& guard, std::uint64_t index, Allowed allowed) {
-  const Bytes page = guard.page_around(index);
-  if (in_host_function()) loans.push_back({&memory, page, guard.allowed_at(index)});
-  races::acquire_for_host(memory, page.first, page.count);
+void HostAccessChecker::open_page(Allocation& memory, std::uint64_t index, Allowed allowed) {
+  Guard& guard = guard_of(memory);
+  const Range page = guard.page_around(index);
+  if (this_host_function != nullptr)
+    loans_.push_back({memory.shared_from_this(), page, guard.allowed_at(index)});
+  if (races_ != nullptr) races_->acquire_for_host(memory, page);
+  memory.attachments.erase<Protected>();
   guard.relax(page, allowed);
   guard.restore(index);
 }
 
-class HostAccessChecker : public Observer {
- public:
-  HostAccessChecker() { catch_faults(); }
-
-  void on_allocate(Allocation& memory) override {
-    catch_faults();
-    if (memory.kind != MemoryKind::managed || concurrent_managed_access()) return;
-    managed.insert(&memory);
-  }
-  void on_release(Allocation& memory) override {
-    stop_watching(memory);
-    managed.erase(&memory);
-  }
-
-  void on_operation_start(Operation& operation) override {
-    if (!touches_memory(operation)) return;
-    if (operations_running++ == 0) for_each_registered(&Guard::suspend);
-    if (operation.kind != Operation::Kind::kernel || operation.parent != nullptr) return;
-    if (concurrent_managed_access()) return;
-    kernels.add(operation);
-    for (Allocation* memory : managed) {
-      if (!belongs_to_any_kernel(*memory)) continue;
-      watch(*memory, operation).restrict({0, memory->size}, Allowed::nothing);
-    }
-  }
-
-  void on_operation_end(Operation& operation) override {
-    if (touches_memory(operation) && --operations_running == 0) {
-      for_each_registered(&Guard::resume);
-      if (!watched.empty()) catch_faults();
-    }
-    if (operation.kind != Operation::Kind::host_function) return;
-    for (const Loan& loan : std::exchange(loans, {})) {
-      Watched* state = loan.memory->attachments.find<Watched>();
-      if (state != nullptr) state->guard.restrict(loan.bytes, loan.before);
-    }
-  }
-
-  void on_host_wait(Operation& operation) override {
-    races::note_host_wait(operation);
-    for (Allocation* memory : std::vector(watched.begin(), watched.end())) {
-      if (memory->attachments.find<Watched>()->users.latest() == nullptr) stop_watching(*memory);
-    }
-  }
-
-  void on_transfer(const Transfer& transfer) override {
-    const auto note = [&](Allocation* memory, std::uint64_t address, Allowed allowed) {
-      if (!checking_ || memory == nullptr || !memory->host_can_reach()) return;
-      if (transfer.bytes == 0) return;
-      watch(*memory, transfer.operation)
-          .restrict({memory->index_of(address), transfer.bytes}, allowed);
-    };
-    note(transfer.from, transfer.from_address, Allowed::reads);
-    note(transfer.to, transfer.to_address, Allowed::nothing);
-  }
-
-  void on_access(const Access& access) override {
-    if (!checking_ || access.region.space != Space::global) return;
-    auto& memory = static_cast<Allocation&>(access.region);
-    if (!memory.host_can_reach()) return;
-    Guard& guard = watch(memory, access.warp.block.grid.operation);
-    const Allowed allowed = access.kind == AccessKind::load ? Allowed::reads : Allowed::nothing;
-    const Mask lanes = access.contiguous ? lane_bit(0) | lane_bit(warp_size - 1) : access.lanes;
-    for (const unsigned lane : EachLane{lanes}) {
-      const std::uint64_t index = access.index[lane];
-      if (guard.allowed_at(index) > allowed) guard.restrict({index, access.bytes}, allowed);
-    }
-  }
-
- private:
-  const bool checking_ = checking_is_on();
-};
-
-}  // namespace
-
-Verdict judge_fault(std::uint64_t address, Touch touch) {
-  Allocation* memory = nearest_allocation(address);
+Verdict HostAccessChecker::judge_fault(std::uint64_t address, Touch touch, const Origin& origin) {
+  Allocation* memory = machine_.memory.nearest(address);
   if (memory == nullptr) return Verdict::not_ours;
   const bool is_inside = memory->holds(address, 1);
   if (memory->kind == MemoryKind::registered && !is_inside) {
     // It may be malloc's header, on the allocation's first page.
-    Watched* state = memory->attachments.find<Watched>();
-    if (state == nullptr || memory->address - address > 16) return Verdict::not_ours;
-    state->guard.relax({0, 1}, Allowed::everything);
+    if (!watched_.contains(memory) || memory->address - address > 16) return Verdict::not_ours;
+    guard_of(*memory).relax({0, 1}, Allowed::everything);
     return Verdict::retry;
   }
-  if (!memory->host_can_reach()) report_device_memory(*memory, touch);
-  if (memory->freed) report_freed_memory(*memory, touch);
-  if (!is_inside) report_out_of_bounds(*memory, address, touch);
+  // A program cannot go on from these on a card either.
+  if (!memory->host_can_reach() || !is_inside)
+    machine_.stop(explain_bad_address({*memory, touch, origin}, address));
+  if (!watched_.contains(memory))
+    return Verdict::retry;  // another thread has just waited for the work
 
-  Watched* state = memory->attachments.find<Watched>();
-  if (state == nullptr) return Verdict::retry;  // another thread has just waited for the work
-  Guard& guard = state->guard;
+  Guard& guard = guard_of(*memory);
   const std::uint64_t index = memory->index_of(address);
   if (touch == Touch::unknown && guard.allowed_at(index) == Allowed::reads) touch = Touch::write;
-  check(*memory, {index, 1}, touch);
-
-  const Bytes page = guard.page_around(index);
-  const Allowed needed = touch == Touch::write ? Allowed::everything : Allowed::reads;
-  if (can_step && find_conflict(*memory, page, touch == Touch::write) &&
+  const bool is_well = check(*memory, {index, 1}, touch, origin);
+  if (can_step && is_well && races_with_host(*memory, guard.page_around(index), touch) &&
       ++guard.steps % max_steps != 0) {
-    guard.lift(index, needed);
+    guard.lift(index, needed_for(touch));
     return Verdict::step;
   }
-  open_page(*memory, guard, index, needed);
+  open_page(*memory, index, needed_for(touch));
   return Verdict::retry;
 }
 
-void end_step(std::uint64_t address) {
-  const Allocation* memory = find_allocation(address);
-  const Watched* state = memory != nullptr ? memory->attachments.find<Watched>() : nullptr;
-  if (state != nullptr) state->guard.restore(memory->index_of(address));
+void HostAccessChecker::end_step(std::uint64_t address) {
+  Allocation* memory = machine_.memory.find(address);
+  if (watched_.contains(memory)) guard_of(*memory).restore(memory->index_of(address));
 }
 
-void judge_buffer(std::uint64_t address, std::uint64_t bytes, Touch touch) {
-  Allocation* memory = find_allocation(address);
-  Watched* state = memory != nullptr ? memory->attachments.find<Watched>() : nullptr;
-  if (state == nullptr) return;
-  const std::uint64_t first = memory->index_of(address);
-  const std::uint64_t end = first + std::min(bytes, memory->size - first);
-  check(*memory, {first, end - first}, touch);
-  for (std::uint64_t index = first; index < end;) {
-    open_page(*memory, state->guard, index,
-              touch == Touch::write ? Allowed::everything : Allowed::reads);
-    const Bytes page = state->guard.page_around(index);
-    index = page.first + page.count;
+void HostAccessChecker::lend_to_system(Range addresses, Touch touch) {
+  const auto lock = lock_unless_held(machine_);
+  Allocation* memory = machine_.memory.find(addresses.first);
+  if (memory == nullptr || !memory->host_can_reach()) return;
+  const std::uint64_t first = memory->index_of(addresses.first);
+  const Range bytes{first, std::min(addresses.count, memory->size - first)};
+  Guard& guard = guard_of(*memory);
+  guard.lend(bytes);
+  if (!watched_.contains(memory)) return;
+  check(*memory, bytes, touch, Origin::here());
+  for (std::uint64_t index = first; index < bytes.end(); index = guard.page_around(index).end()) {
+    if (guard.allowed_at(index) < needed_for(touch)) open_page(*memory, index, needed_for(touch));
   }
 }
 
-}  // namespace emulator::host
+void HostAccessChecker::take_back(Range addresses) {
+  const auto lock = lock_unless_held(machine_);
+  const Allocation* memory = machine_.memory.find(addresses.first);
+  if (memory == nullptr || !memory->host_can_reach()) return;
+  const std::uint64_t first = memory->index_of(addresses.first);
+  guard_of(*memory).take_back({first, std::min(addresses.count, memory->size - first)});
+}
 
-emulator::Observer* emulator::make_host_access_checker() { return new host::HostAccessChecker; }
+}  // namespace emulator::host

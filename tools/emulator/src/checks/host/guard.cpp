@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace emulator::host {
 namespace {
 
-constexpr std::size_t pages_at_a_time = 16;
 constexpr std::uint64_t malloc_header_bytes = 16;
 
 }  // namespace
@@ -27,7 +27,7 @@ Guard::Guard(const Allocation& memory)
   end_of_own_pages_ = page_of(memory.size);
 }
 
-Bytes Guard::page_around(std::uint64_t index) const {
+Range Guard::page_around(std::uint64_t index) const {
   const std::uint64_t page = page_of(index);
   const std::uint64_t first = std::max(page << page_shift_, offset_) - offset_;
   return {first, std::min(((page + 1) << page_shift_) - offset_, memory_.size) - first};
@@ -37,21 +37,44 @@ template <class Change>
 void Guard::change_pages(std::size_t first, std::size_t end, Allowed allowed, Change needs_change) {
   for (std::size_t page = first; page < end; ++page) {
     const std::size_t start = page;
-    while (page < end && needs_change(pages_[page])) pages_[page++] = allowed;
+    while (page < end && needs_change(page)) pages_[page++] = allowed;
     protect(start, page, allowed);
   }
 }
 
-void Guard::restrict(Bytes bytes, Allowed allowed) {
-  const std::size_t first = page_of(bytes.first) / pages_at_a_time * pages_at_a_time;
-  const std::size_t last = page_of(bytes.first + bytes.count - 1) | (pages_at_a_time - 1);
-  change_pages(first, std::min(last + 1, pages_.size()), allowed,
-               [&](Allowed old) { return old > allowed; });
+void Guard::restrict(Range bytes, Allowed allowed) {
+  change_pages(page_of(bytes.first), page_of(bytes.end() - 1) + 1, allowed, [&](std::size_t page) {
+    return pages_[page] > allowed && !lent_pages_.contains(page);
+  });
 }
 
-void Guard::relax(Bytes bytes, Allowed allowed) {
+// Runs on neighbouring pages are joined, which saves system calls.
+void Guard::restrict(const ByteSet& bytes, Allowed allowed) {
+  Range joined;
+  bytes.for_each_run([&](Range run) {
+    const bool is_next =
+        run.first >= joined.first && page_of(run.first) <= page_of(joined.end() - 1) + 1;
+    if (joined.count != 0 && !is_next) restrict(std::exchange(joined, {}), allowed);
+    if (joined.count == 0) joined = run;
+    joined.count = std::max(joined.end(), run.end()) - joined.first;
+  });
+  if (joined.count != 0) restrict(joined, allowed);
+}
+
+void Guard::relax(Range bytes, Allowed allowed) {
   change_pages(page_of(bytes.first), page_of(bytes.first + bytes.count - 1) + 1, allowed,
-               [&](Allowed old) { return old < allowed; });
+               [&](std::size_t page) { return pages_[page] < allowed; });
+}
+
+void Guard::lend(Range bytes) {
+  lent_pages_.insert({page_of(bytes.first), page_of(bytes.end() - 1)});
+}
+
+void Guard::take_back(Range bytes) {
+  for (const std::size_t page : {page_of(bytes.first), page_of(bytes.end() - 1)}) {
+    if (const auto lent = lent_pages_.find(page); lent != lent_pages_.end())
+      lent_pages_.erase(lent);
+  }
 }
 
 void Guard::lift(std::uint64_t index, Allowed allowed) const {

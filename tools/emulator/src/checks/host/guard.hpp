@@ -3,19 +3,16 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "engine/memory.hpp"
+#include "support/byte_set.hpp"
 
 namespace emulator::host {
 
 // What the host may do to a page without a fault.
 enum class Allowed : std::uint8_t { nothing, reads, everything };
-
-struct Bytes {
-  std::uint64_t first;  // an index into the allocation
-  std::uint64_t count;
-};
 
 class Guard {
  public:
@@ -23,15 +20,19 @@ class Guard {
 
   [[nodiscard]] Allowed allowed_at(std::uint64_t index) const { return pages_[page_of(index)]; }
   // The bytes of the allocation that are on the same page as this one.
-  [[nodiscard]] Bytes page_around(std::uint64_t index) const;
+  [[nodiscard]] Range page_around(std::uint64_t index) const;
 
-  // May also restrict some pages nearby, which saves system calls.
-  void restrict(Bytes bytes, Allowed allowed);
-  void relax(Bytes bytes, Allowed allowed);
+  void restrict(Range bytes, Allowed allowed);
+  void restrict(const ByteSet& bytes, Allowed allowed);
+  void relax(Range bytes, Allowed allowed);
 
   // Opens a page for a moment, and puts its protection back.
   void lift(std::uint64_t index, Allowed allowed) const;
   void restore(std::uint64_t index) const { lift(index, allowed_at(index)); }
+
+  // Linux is using these bytes, so their first and last pages must stay open until it has done.
+  void lend(Range bytes);
+  void take_back(Range bytes);
 
   // The emulator itself reaches registered memory through the program's pages, so they are open
   // while it works.
@@ -53,6 +54,7 @@ class Guard {
   std::uint64_t offset_;  // of the allocation in its first page
   std::vector<Allowed> pages_;
   std::size_t first_own_page_ = 0, end_of_own_pages_;  // the others hold the program's other data
+  std::multiset<std::size_t> lent_pages_;
   bool suspended_ = false;
 };
 

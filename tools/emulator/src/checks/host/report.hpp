@@ -1,19 +1,21 @@
-// Reports on the host's accesses. Each names the line that the host is at, and ends the program.
+// The words of reports on the host's accesses.
 #pragma once
 
-#include "checks/host/faults.hpp"
-#include "checks/races/history.hpp"
-#include "engine/memory.hpp"
+#include "checks/host/signals.hpp"
+#include "checks/races/checker.hpp"
 
 namespace emulator::host {
 
-[[noreturn]] void report_device_memory(const Allocation& memory, Touch touch);
-[[noreturn]] void report_freed_memory(const Allocation& memory, Touch touch);
-[[noreturn]] void report_out_of_bounds(const Allocation& memory, std::uint64_t address,
-                                       Touch touch);
-[[noreturn]] void report_race(const Allocation& memory, races::Conflict conflict, Touch touch,
-                              bool in_host_function);
-[[noreturn]] void report_concurrent_access(const Allocation& memory, const Operation& kernel,
-                                           Touch touch);
+struct HostAccess {
+  const Allocation& memory;
+  Touch touch;
+  const Origin& origin;
+};
+
+// The memory is the device's, or has been freed, or does not hold the address.
+Diagnostic explain_bad_address(const HostAccess& access, std::uint64_t address);
+Diagnostic explain_race(const HostAccess& access, races::RaceChecker::Conflict conflict,
+                        bool in_host_function);
+Diagnostic explain_concurrent_access(const HostAccess& access, const Operation& kernel);
 
 }  // namespace emulator::host

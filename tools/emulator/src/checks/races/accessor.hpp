@@ -1,50 +1,58 @@
 // Who is making an access, and which earlier accesses happened before it.
 #pragma once
 
-#include "checks/races/thread_order.hpp"
+#include "checks/races/family.hpp"
+#include "checks/races/knowledge.hpp"
 
 namespace emulator::races {
 
+enum class Relation : std::uint8_t {
+  ordered,
+  unordered,
+  reader_has_no_fence,  // a flag or a lock orders them, but no fence follows its read
+  holder_had_no_fence   // the same, had the two threads taken the lock in the other order
+};
+
 struct Accessor {
-  Event event;
-  const BlockOrder* block = nullptr;  // these two are null unless it is a kernel's warp
-  const WarpOrder* warp = nullptr;
-  const VectorClock* acquired = &nothing;
-  bool in_shared_memory = false;
-  bool observes = false;     // see Role
-  Mask changed = all_lanes;  // see Access
-  bool has_one_address = false;
-
-  // Whether everything that is still to run comes after this access.
-  [[nodiscard]] bool is_obsolete(const Event& earlier) const {
-    return in_shared_memory ? earlier.time < block->barrier : earlier.operation->waited_for;
+  [[nodiscard]] bool is_in_block(const Stamp& other) const {
+    return other.thread - first_of_block < member->block_stride;
   }
 
-  // Whether the access that `earlier_lane` made happened before the one that `lane` makes now.
-  [[nodiscard]] bool comes_after(const Event& earlier, unsigned earlier_lane, unsigned lane) const {
-    const OperationOrder& operation = *event.operation;
-    if (earlier.operation != &operation) {
-      if (operation.comes_after(*earlier.operation)) return true;
-      if (operation.knows_threads && knows_thread(operation.before, earlier, earlier_lane)) {
-        return true;
-      }
-      if (earlier.operation->is_over_by(*acquired)) return true;
-    } else if (block == nullptr) {
-      return true;
-    } else if (earlier.block == event.block) {
-      if (earlier.time < block->barrier) return true;
-      if (earlier.warp == event.warp && warp->orders(earlier, earlier_lane, lane)) return true;
+  // Of an earlier access of the same family to the one that `lane` makes now.
+  [[nodiscard]] Relation relation_to(const Stamp& earlier, unsigned lane) const {
+    if (is_in_block(earlier) && (earlier.time < barrier || earlier.thread == stamp.thread + lane)) {
+      return Relation::ordered;
     }
-    return knows_thread(*acquired, earlier, earlier_lane);
+    return distant_relation_to(earlier, lane);
   }
 
-  // Whether comes_after() cares about the two lanes only as far as they are the same or not.
+  // Whether that cares about two lanes only as far as they are the same or not.
   [[nodiscard]] bool treats_lanes_alike() const {
-    return !event.operation->knows_threads && acquired->empty() &&
-           (warp == nullptr || warp->partly_met < block->barrier);
+    if (member->parent != nullptr) return false;
+    return knowledge == nullptr || (knowledge->clocks.observed.empty() &&
+                                    (!knowledge->meetings || knowledge->meetings->last < barrier));
   }
 
-  static inline const VectorClock nothing;
+  // All that this access comes after, for one that is checked against another family's.
+  [[nodiscard]] VectorClock clock() const;
+
+  Stamp stamp;  // of lane 0
+  std::uint32_t first_of_block = 0;
+  Time barrier = 0;    // the last one of all the block's threads, or the block's start
+  Time synced = 0;     // the last __syncwarp of all the warp's lanes
+  Time exchanged = 0;  // and the last shuffle or vote
+  const Member* member = nullptr;
+  const Knowledge* knowledge = nullptr;
+  bool observes = false;  // see Role
+  // A load that may be served by the multiprocessor's cache, or moved by the compiler. A store
+  // cannot be made before the read that it waited for, and needs no fence.
+  bool may_be_stale = false;
+  Mask cached_lanes = 0;  // whose lines the block had read before it last read a counter
+
+ private:
+  [[nodiscard]] Relation distant_relation_to(const Stamp& earlier, unsigned lane) const;
+  [[nodiscard]] bool warp_orders(const Stamp& earlier, unsigned lane) const;
+  [[nodiscard]] bool was_in_gap(const Stamp& earlier) const;
 };
 
 }  // namespace emulator::races

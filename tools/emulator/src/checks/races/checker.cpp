@@ -1,186 +1,338 @@
-// The race checker. Two accesses race if they touch the same byte, one of them writes, they are not
-// both atomic, and neither happens before the other. That depends on the program's synchronization
-// and not on its results, so a race is found although the emulator runs threads one after another.
-//
-// operation_order.hpp and thread_order.hpp follow what happens before what, shadow.hpp remembers
-// accesses, and history.cpp compares each new access with them.
-#include <algorithm>
-#include <span>
-#include <vector>
+#include "checks/races/checker.hpp"
 
-#include "checks/checks.hpp"
-#include "checks/races/history.hpp"
+#include <algorithm>
+#include <cstring>
+
+#include "checks/races/access_log.hpp"
 #include "checks/races/report.hpp"
+#include "checks/races/shared_history.hpp"
+#include "engine/machine.hpp"
 
 namespace emulator::races {
 namespace {
 
-Event thread_event(const Warp& warp, const Instruction& instruction, AccessKind kind, Role role) {
-  const BlockOrder& block = order_of(warp.block);
-  return {.operation = &block.operation,
-          .time = now,
-          .block = block.rank,
-          .instruction = instruction.id,
-          .warp = static_cast<std::uint8_t>(warp.index),
-          .kind = kind,
-          .strong = role.strong,
-          .scope = role.scope,
-          .is_volatile = instruction.order == Order::volatile_};
+// On memory from cudaMallocAsync or a graph's allocation node.
+struct AllocatedBy {
+  Label label;
+  Place place;
+};
+
+// Null unless the operation may run before the memory exists.
+const AllocatedBy* early_for(const Allocation& memory, const Operation& operation) {
+  const AllocatedBy* allocated = memory.attachments.find<AllocatedBy>();
+  return allocated != nullptr && !operation.root->before.holds(allocated->place) ? allocated
+                                                                                 : nullptr;
 }
 
-bool has_one_address(const Access& access) {
-  return lanes_where([&](unsigned lane) { return access.index[lane] != access.index[0]; }) == 0;
+Findings& findings_of(const Grid& grid) { return *grid.attachments.find<Findings>(); }
+
+// Whether threads of one launch that use an allocation in these ways could race.
+bool may_race(unsigned ways) { return ways != MemoryUse::loads && ways != MemoryUse::atomics; }
+
+// For a store that has just been made, whether it gave the memory the value that it already had.
+bool stores_nothing_new(const Access& access) {
+  if (access.first_stores == 0) return access.changed == 0;
+  const std::uint64_t address = access.region->address + access.start;
+  const StoreBuffer::Line* line =
+      access.warp.block.journal->stores.find(address / StoreBuffer::line_bytes);
+  return std::memcmp(line->data + address % StoreBuffer::line_bytes,
+                     access.region->data + access.start, access.bytes) == 0;
 }
 
-Accessor thread_accessor(const BlockOrder& block, const Event& event, const Region& region) {
-  const WarpOrder& warp = block.warps[event.warp];
-  return {event, &block, &warp, &warp.clocks.acquired, region.space == Space::shared};
-}
+}  // namespace
 
-// Most loads from shared memory fall between two barriers with no store to their array, and so
-// cannot race. They are only listed, and go into the shadow if a store does come.
-class DeferredLoads {
+// What is worked out once for the accesses of one line to one allocation.
+struct RaceChecker::Site : Footprints::Entry {
+  using Key =
+      std::pair<std::uint64_t, std::uint32_t>;  // the allocation's address, and the line's number
+  Key key;
+  bool may_be_written = false;
+};
+
+// On a journal.
+class RaceChecker::Sites {
  public:
-  // Returns false if the access must be checked now.
-  bool defer(const Access& access, const Event& event, const BlockOrder& block) {
-    if (barrier_ != block.barrier) {
-      barrier_ = block.barrier;
-      count_ = 0;
-      is_deferring_ = true;
-    }
-    if (!is_deferring_) return false;
-    if (event.writes() || event.strong || count_ == max_loads) {
-      record_all(access.region, block);
-      is_deferring_ = false;
-      return false;
-    }
-    if (count_ == loads_.size()) loads_.emplace_back();
-    Load& load = loads_[count_++];
-    load.event = event;
-    load.lanes = access.lanes;
-    load.bytes = access.bytes;
-    load.contiguous = access.contiguous;
-    std::copy_n(access.index, warp_size, load.index.begin());
-    return true;
+  template <class Make>
+  const Site& get(Site::Key key, std::uint64_t resumptions, Make make) {
+    if (resumptions != resumptions_ || all_.size() > max_sites) *this = {};
+    resumptions_ = resumptions;
+    const Site*& recent = recent_[(key.first + key.second) * 0x9e3779b97f4a7c15 >> 58];
+    if (recent != nullptr && recent->key == key) [[likely]]
+      return *recent;
+    const auto [place, is_new] = all_.try_emplace(key);
+    if (is_new) (place->second = make()).key = key;
+    return *(recent = &place->second);
   }
 
  private:
-  struct Load {
-    Event event;
-    Mask lanes;
-    std::uint8_t bytes;
-    bool contiguous;
-    Lanes<std::uint16_t> index;
-  };
-  static_assert(device::shared_bytes_per_multiprocessor <= 1 << 16);
-  static constexpr std::size_t max_loads = 1 << 17;
+  static constexpr std::size_t max_sites = 4096;
 
-  void record_all(const Region& region, const BlockOrder& block) const {
-    for (const Load& load : std::span(loads_.data(), count_)) {
-      Lanes<std::uint64_t> index;
-      std::copy_n(load.index.begin(), warp_size, index.begin());
-      check_lanes(region, thread_accessor(block, load.event, region), load.lanes, load.bytes,
-                  index.data(), load.contiguous);
+  std::array<const Site*, 64> recent_{};
+  std::map<Site::Key, Site> all_;
+  std::uint64_t resumptions_ = 0;
+};
+
+RaceChecker::RaceChecker(Machine& machine) : machine_(machine), roles_(machine.program) {}
+
+void RaceChecker::on_enqueue(Operation& operation) {
+  Membership& membership = operation.attachments.get<Membership>();
+  const Operation* parent = operation.parent;
+  membership.family = parent != nullptr ? parent->attachments.find<Membership>()->family
+                                        : std::make_shared<Family>(operation);
+  membership.member =
+      &membership.family->add(operation, parent != nullptr ? &member_of(*parent) : nullptr);
+  if (parent == nullptr) membership.member->before = acquired_by_host_;
+}
+
+void RaceChecker::on_device_enqueue(Operation& child, Warp& warp, unsigned lane) {
+  member_of(child).before.join(order_of(warp.block).snapshot(warp.index, lane_bit(lane)));
+}
+
+void RaceChecker::on_operation_start(Operation& operation) {
+  Member& member = member_of(operation);
+  member.family.start(member, operation);
+  if (operation.kind != Operation::Kind::kernel && operation.parent != nullptr)
+    member.family.give_threads(member, nullptr);
+}
+
+void RaceChecker::on_operation_complete(Operation& operation) {
+  if (operation.parent != nullptr) return;
+  Footprints::finish(operation);
+  operation.attachments.erase<Membership>();
+}
+
+void RaceChecker::on_host_wait() {
+  const Past& known = machine_.scheduler.known_to_host();
+  footprints_.forget(known);
+  if (std::ranges::all_of(machine_.scheduler.last_of_each_chain(),
+                          [&](const auto& last) { return known.holds(last->place); })) {
+    acquired_by_host_ = {};
+  }
+}
+
+void RaceChecker::check_operation(Operation& operation, const Rows& rows, std::uint32_t traits) {
+  if (rows.allocation == nullptr || rows.first.count == 0) return;
+  Allocation& memory = *rows.allocation;
+  const Member& member = member_of(operation);
+  const What what(0, traits);
+  const Footprints::Entry entry =
+      footprints_.enter(memory, operation, nullptr, what, operation.parent != nullptr);
+  Findings findings;
+  Accessor accessor;
+  accessor.stamp = {member.first_thread, 0, what};
+  accessor.first_of_block = member.first_thread;
+  accessor.member = &member;
+  std::optional<Diagnostic> race;
+  for (std::uint64_t row = 0; row < rows.count; ++row) {
+    entry.bytes->add_whole(rows[row]);
+    if (entry.shadow != nullptr) {
+      History{*entry.shadow, roles_, findings}.check(
+          memory, {memory.address + rows[row].first, rows[row].count}, accessor, 0);
+    }
+    for (const Rival& rival : entry.rivals) {
+      const auto index = race ? std::nullopt : rival.meets(memory, rows[row], what, member.before);
+      if (index)
+        race = explain_race(party_of(member, accessor.stamp, machine_.program), *rival.mark, memory,
+                            *index);
     }
   }
-
-  std::vector<Load> loads_;
-  std::size_t count_ = 0;
-  Time barrier_ = 0;
-  bool is_deferring_ = true;
-};
-
-// On memory from cudaMallocAsync or a graph's allocation node.
-struct AllocatedBy {
-  OperationOrder* operation;
-};
-
-void check_is_allocated(const Region& region, const Accessor& accessor, unsigned lane) {
-  const AllocatedBy* allocated = region.attachments.find<AllocatedBy>();
-  if (allocated == nullptr) return;
-  const Event allocation{.operation = allocated->operation};
-  if (accessor.is_obsolete(allocation) || accessor.comes_after(allocation, 0, lane)) return;
-  report_use_before_allocation(region, accessor.event, lane, *allocated->operation->operation);
+  if (race) machine_.report(*race);
+  for (const Race& found : findings.take_all())
+    machine_.report(explain_race(found, member.family, machine_.program, nullptr));
+  if (const AllocatedBy* allocated = early_for(memory, operation)) {
+    machine_.report(explain_early_use(party_of(member, accessor.stamp, machine_.program),
+                                      allocated->label, memory));
+  }
 }
 
-void check_operation(Operation& operation, AccessKind kind, const Allocation& memory,
-                     std::uint64_t address, std::uint64_t bytes) {
-  const Accessor accessor{{.operation = &order_of(operation),
-                           .time = now,
-                           .kind = kind,
-                           .scope = Scope::system,
-                           .frees = operation.kind == Operation::Kind::free}};
-  check_range(memory, accessor, 0, memory.index_of(address), bytes);
-  check_is_allocated(memory, accessor, 0);
+void RaceChecker::on_transfer(const Transfer& transfer) {
+  if (transfer.from) check_operation(transfer.operation, *transfer.from, What::reads);
+  if (transfer.to) check_operation(transfer.operation, *transfer.to, What::writes);
 }
 
-class RaceChecker : public Observer {
- public:
-  void on_enqueue(Operation& operation) override { note_enqueue(operation); }
-  void on_device_enqueue(Operation& child, const Warp& warp, unsigned lane) override {
-    launch_child(child, warp, lane);
-  }
-  void on_operation_start(Operation& operation) override { note_start(operation); }
-  void on_host_wait(Operation& operation) override { note_host_wait(operation); }
+void RaceChecker::on_allocate_in_stream(Operation& operation, Allocation& memory) {
+  memory.attachments.get<AllocatedBy>(AllocatedBy{Label(operation), operation.place});
+}
 
-  void on_transfer(const Transfer& transfer) override {
-    const auto& [operation, to, to_address, from, from_address, bytes] = transfer;
-    if (from != nullptr) check_operation(operation, AccessKind::load, *from, from_address, bytes);
-    if (to != nullptr) check_operation(operation, AccessKind::store, *to, to_address, bytes);
-  }
-  void on_allocate_in_stream(Operation& operation, Allocation& memory) override {
-    memory.attachments.get<AllocatedBy>().operation = &order_of(operation);
-  }
-  void on_free_in_stream(Operation& operation, Allocation& memory) override {
-    check_operation(operation, AccessKind::store, memory, memory.address, memory.size);
-  }
+void RaceChecker::on_free_in_stream(Operation& operation, Allocation& memory) {
+  check_operation(operation, {&memory, {0, memory.size}}, What::writes | What::frees);
+}
 
-  void on_device_free(const Warp& warp, const Instruction& instruction, unsigned lane,
-                      Allocation& memory) override {
-    Event event = thread_event(warp, instruction, AccessKind::store, {});
-    event.frees = true;
-    check_range(memory, thread_accessor(order_of(warp.block), event, memory), lane, 0, memory.size);
-  }
+void RaceChecker::on_repeat_offered(const Operation& operation, const Operation& earlier,
+                                    bool& is_refused) {
+  is_refused |= !Footprints::can_repeat(operation, earlier);
+}
 
-  void on_grid_start(Grid& grid) override { note_grid(grid); }
-  void on_block_start(Block& block) override { start_block(block); }
-  void on_barrier_arrive(const Warp& warp, unsigned barrier, Mask lanes) override {
-    arrive_at_barrier(warp, barrier, lanes);
-  }
-  void on_barrier(Block& block, unsigned barrier) override { complete_barrier(block, barrier); }
-  void on_warp_operation(const WarpOperation& meeting) override { meet_in_warp(meeting); }
-  void on_fence(const Warp& warp, const Instruction& instruction, Mask lanes) override {
-    fence(warp, instruction, lanes);
-  }
+void RaceChecker::on_grid_start(Grid& grid) {
+  roles_.learn(grid.reach);
+  grid.attachments.get<Findings>();
+  Member& member = member_of(grid.operation);
+  member.family.give_threads(member, &grid.launch);
+  member.family.releases |= grid.reach.releases;
+  if (grid.reach.releases && member.parent == nullptr)
+    member.before.join(as_clock(grid.operation.before));
+}
 
-  void on_access(const Access& access) override {
-    const Region& region = access.region;
-    if (region.space == Space::local || region.space == Space::param) return;
-    const Instruction& instruction = access.instruction;
-    const BlockOrder& block = order_of(access.warp.block);
-    const Role role = role_of(access);
-    const Event event = thread_event(access.warp, instruction, access.kind, role);
+void RaceChecker::on_commit(Grid& grid, std::span<Journal* const> journals, Shard shard) {
+  for (const Journal* journal : journals) {
+    if (const AccessLog* log = journal->attachments.find<AccessLog>())
+      log->check(shard, journal->stores, roles_, findings_of(grid));
+  }
+}
 
-    const bool is_shared = region.space == Space::shared;
-    const bool can_wait =
-        is_shared && (is_library_code(instruction) ||  // which is trusted with its own memory
-                      region.attachments.get<DeferredLoads>().defer(access, event, block));
-    if (!can_wait) {
-      Accessor accessor = thread_accessor(block, event, region);
+void RaceChecker::on_merge(Grid& /*grid*/, Journal& journal) {
+  if (AccessLog* log = journal.attachments.find<AccessLog>()) log->clear();
+}
+
+void RaceChecker::on_grid_pause(Grid& grid) {
+  for (const Race& race : findings_of(grid).take_all()) {
+    grid.diagnostics.push_back(
+        explain_race(race, member_of(grid.operation).family, machine_.program, &grid));
+  }
+}
+
+void RaceChecker::on_device_free(Warp& warp, const Instruction& instruction, unsigned lane,
+                                 Allocation& memory) {
+  const What what(instruction.id, What::writes | What::frees);
+  const Accessor accessor = order_of(warp.block).accessor(warp.index, what);
+  const Footprints::Entry entry =
+      footprints_.enter(memory, warp.block.grid.operation, &instruction, what, true);
+  History{*entry.shadow, roles_, findings_of(warp.block.grid)}.check(
+      memory, {memory.address, memory.size}, accessor, lane);
+  for (const Rival& rival : entry.rivals) {
+    const auto index = rival.meets(memory, {0, memory.size}, what, accessor.clock());
+    if (!index || !warp.block.journal->is_first(Problem::data_race, instruction)) continue;
+    warp.block.journal->diagnostics.push_back(
+        explain_race(party_of(*accessor.member, accessor.stamp.plus(lane), machine_.program),
+                     *rival.mark, memory, *index));
+  }
+}
+
+RaceChecker::Site RaceChecker::enter(const Access& access, What what) {
+  Block& block = access.warp.block;
+  Allocation& memory = *as_allocation(*access.region);
+  const Member& member = member_of(block.grid.operation);
+  const unsigned ways = block.grid.memory_use.ways_of(memory) |
+                        MemoryUse::way_of(access.kind, access.instruction.memory.scope);
+  const bool needs_shadow = may_race(ways) || member.family.releases;
+  if (const AllocatedBy* allocated = early_for(memory, block.grid.operation)) {
+    const Accessor accessor = order_of(block).accessor(access.warp.index, what);
+    if (!knows(accessor.clock(), allocated->place)) {
+      const Party party =
+          party_of(member, accessor.stamp.plus(first_lane(access.lanes)), machine_.program);
+      block.journal->diagnostics.push_back(explain_early_use(party, allocated->label, memory));
+    }
+  }
+  return {footprints_.enter(memory, block.grid.operation, &access.instruction, what, needs_shadow),
+          {},
+          ways != MemoryUse::loads};
+}
+
+void RaceChecker::check_rivals(const Access& access, const Site& site,
+                               const Accessor& accessor) const {
+  const What what = accessor.stamp.what;
+  const VectorClock clock = accessor.clock();
+  Journal& journal = *access.warp.block.journal;
+  for (const Rival& rival : site.rivals) {
+    // Two kernels may both raise one flag, and a thread that has read a flag may reset it.
+    const What other = rival.mark->what;
+    const bool has_read_flag =
+        accessor.knowledge != nullptr &&
+        accessor.knowledge->clocks.flag == access.region->data + access.start;
+    if (what.is_store() && access.has_one_address() && rival.mark->label.is_kernel &&
+        ((other.is_store() && stores_nothing_new(access)) ||
+         (other.has(What::strong | What::writes) && has_read_flag))) {
+      continue;
+    }
+    for_each_run_of_lanes(
+        access.lanes & ~access.repeats, access.follows, [&](unsigned lane, unsigned count) {
+          const auto index =
+              rival.meets(*access.region, {access.index(lane), std::uint64_t{count} * access.bytes},
+                          what, clock);
+          if (!index || !journal.is_first(Problem::data_race, access.instruction)) return;
+          const Stamp stamp =
+              accessor.stamp.plus(lane + (*index - access.index(lane)) / access.bytes);
+          journal.diagnostics.push_back(
+              explain_race(party_of(*accessor.member, stamp, machine_.program), *rival.mark,
+                           *access.region, *index));
+        });
+  }
+}
+
+[[gnu::always_inline]] inline void RaceChecker::check_global(const Access& access, const Role& role,
+                                                             What what, BlockOrder& order) {
+  Block& block = access.warp.block;
+  Journal& journal = *block.journal;
+  const Site::Key key{access.region->address, role.site * 4 + static_cast<unsigned>(access.kind)};
+  const Site& site =
+      journal.attachments.get<Sites>().get(key, resumptions_, [&] { return enter(access, what); });
+  access.for_each_run([&](Range run) { site.bytes->add(run); });
+  if (site.shadow == nullptr && site.rivals.empty()) return;
+
+  const MemoryEffect& memory = access.instruction.memory;
+  Accessor accessor = order.accessor(access.warp.index, what);
+  accessor.observes = role.observes;
+  accessor.may_be_stale = access.kind == AccessKind::load && !memory.is_strong() &&
+                          memory.cache != MemoryEffect::Cache::bypass;
+  if (accessor.may_be_stale && site.may_be_written && block.grid.reach.communicates &&
+      block.grid.reach.releases) {
+    accessor.cached_lanes = order.note_cached(access);
+  }
+  if (!site.rivals.empty()) check_rivals(access, site, accessor);
+  if (site.shadow == nullptr) return;
+  if (journal.is_buffered) {
+    journal.attachments.get<AccessLog>().add(access, accessor,
+                                             order.knowledge_of(access.warp.index), *site.shadow);
+  } else {
+    History{*site.shadow, roles_, findings_of(block.grid)}.check(Touch(access), accessor);
+  }
+}
+
+void RaceChecker::on_access(const Access& access) {
+  const Region& region = *access.region;
+  const Role& role = roles_[access.instruction.id];
+  const What what(access.instruction.id, role.traits | What::traits_of(access.kind));
+  BlockOrder& order = order_of(access.warp.block);
+  if (region.space != Space::shared) {
+    check_global(access, role, what, order);
+  } else if (!role.is_all_library) {  // which is trusted with its own memory
+    SharedHistory& history = region.attachments.get<SharedHistory>(region);
+    if (!history.defer(access, what, order)) {
+      Accessor accessor = order.accessor(access.warp.index, what);
       accessor.observes = role.observes;
-      accessor.changed = access.changed;
-      accessor.has_one_address = access.kind == AccessKind::store && has_one_address(access);
-      if (!is_shared) check_is_allocated(region, accessor, first_lane(access.lanes));
-      check_lanes(region, accessor, access.lanes, access.bytes, access.index, access.contiguous);
+      accessor.may_be_stale =
+          access.kind == AccessKind::load && !access.instruction.memory.is_strong();
+      history.check(access, accessor, order, roles_, findings_of(access.warp.block.grid));
     }
-    // The check comes first: reading a flag does not order that read after the flag's clearing.
-    // The release comes next, since the lanes of one atomic instruction also observe each other.
-    if (role.strong && event.writes()) release(access);
-    if (role.observes) acquire(access, role);
   }
-};
+  // The check comes first: reading a flag does not order that read after the flag's clearing.
+  // The release comes next, since the lanes of one atomic instruction also observe each other.
+  if (what.has(What::strong | What::writes) && access.warp.block.grid.reach.releases)
+    order.release(access);
+  if (role.observes) order.observe(access);
+}
 
-}  // namespace
+std::optional<RaceChecker::Conflict> RaceChecker::find_conflict_with_host(const Allocation& memory,
+                                                                          Range bytes,
+                                                                          bool writes) const {
+  const What what(0, writes ? What::writes : What::reads);
+  const Past& past = this_host_function != nullptr ? this_host_function->before
+                                                   : machine_.scheduler.known_to_host();
+  for (const Rival& rival : Footprints::rivals_of(memory, past, what)) {
+    const auto index = rival.mark->is_for_host
+                           ? std::nullopt
+                           : rival.meets(memory, bytes, what, acquired_by_host_);
+    if (index) return Conflict{rival.mark, *index};
+  }
+  return {};
+}
+
+void RaceChecker::acquire_for_host(const Allocation& memory, Range bytes) {
+  const Flags* flags = memory.attachments.find<Flags>();
+  if (flags == nullptr) return;
+  const auto end = flags->lower_bound(bytes.end());
+  for (auto flag = flags->lower_bound(bytes.first); flag != end; ++flag)
+    acquired_by_host_.join(flag->second.released);
+}
+
 }  // namespace emulator::races
-
-emulator::Observer* emulator::make_race_checker() { return new races::RaceChecker; }

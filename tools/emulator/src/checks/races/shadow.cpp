@@ -1,94 +1,64 @@
 #include "checks/races/shadow.hpp"
 
 #include <algorithm>
-#include <span>
-#include <unordered_set>
-
-#include "report/diagnostic.hpp"
+#include <utility>
 
 namespace emulator::races {
-namespace {
 
-std::unordered_set<const Shadow*> all_shadows;
+void Page::reset(unsigned cell_shift) {
+  cell_shift_ = cell_shift;
+  lines_in_layer_ = ((bytes_ - 1) >> cell_shift) / Line::cells + 1;
+  layer_count_ = 0;
+  lines_.clear();
+  tables_.clear();
+  free_tables_.clear();
+}
 
-bool is_empty(const Line& line) { return line.is_summary() && !is_access(line[0]); }
-
-// Fills `to` from the half of `from` that starts at `first`, with every stamp twice.
-void stretch(const Line& from, unsigned first, Line& to) {
-  if (from.is_summary()) {
-    to.set_all({from[first], std::min(from.summary().shift + 1, Line::one_lane)});
-    return;
+void Page::expand(Line& line) {
+  std::uint32_t number = tables_.size();
+  if (free_tables_.empty()) {
+    tables_.emplace_back();
+  } else {
+    number = free_tables_.back();
+    free_tables_.pop_back();
+    tables_[number] = {};
   }
-  for (unsigned cell = 0; cell < Line::cells; ++cell) to.set(cell, from[first + cell / 2]);
+  for (unsigned cell = 0; line.first.what && cell < Line::cells; ++cell)
+    tables_[number][cell] = stamp_in(line, cell);
+  line = {{number}, Line::one_lane + 1};
 }
 
-}  // namespace
-
-void Line::expand() {
-  std::array<Stamp, cells> stamps;
-  for (unsigned cell = 0; cell < cells; ++cell) stamps[cell] = summary_[cell];
-  summary_ = {tables.add(stamps), one_lane + 1};
-}
-
-void Line::compress(unsigned shift) {
-  if (is_summary()) return;
-  const auto& stamps = tables[summary_.first];
-  const Summary summary{stamps[0], shift};
-  if (lanes_where([&](unsigned cell) { return is_access(stamps[cell]); }) == 0) {
-    set_all({});
-  } else if (summary[cells - 1] / warp_size == summary.first / warp_size &&
-             lanes_where([&](unsigned cell) { return stamps[cell] != summary[cell]; }) == 0) {
-    set_all(summary);
+void Page::compress(unsigned layer, unsigned cell) {
+  const Line& held = line(layer, cell);
+  if (held.is_summary()) return;
+  const Table& table = tables_[held.first.thread];
+  Line summary{table[0], 0};
+  while (summary.shift < Line::one_lane && table[1U << summary.shift].thread == table[0].thread)
+    ++summary.shift;
+  for (unsigned each = 1; each < Line::cells; ++each) {
+    if (table[0].what ? table[each] != stamp_in(summary, each)
+                      : static_cast<bool>(table[each].what))
+      return;
   }
+  set_line(layer, cell, summary);
 }
 
-Shadow::Shadow(std::uint64_t bytes) : bytes_(bytes) { all_shadows.insert(this); }
-
-Shadow::~Shadow() {
-  all_shadows.erase(this);
-  for (const Layer& layer : layers_) {
-    for (Line& line : std::span(layer.get(), line_count())) {
-      if (!line.is_summary()) line.set_all({});
-    }
-  }
-}
-
-// Lines that are never touched cost nothing, since calloc leaves their pages unmapped.
-Shadow::Layer Shadow::make_layer() const {
-  Layer layer(static_cast<Line*>(std::calloc(line_count(), sizeof(Line))));
-  if (layer) return layer;
-  stop_with_error({.message = "there is not enough memory to check for data races",
-                   .fix = "use a smaller size, or turn checking off with LAB_CHECK=0"});
-}
-
-void Shadow::halve_cells() {
-  const std::uint64_t old_count = line_count();
-  --cell_shift_;
-  for (Layer& layer : layers_) {
-    Layer finer = make_layer();
-    for (std::uint64_t i = 0; i < old_count; ++i) {
-      if (is_empty(layer[i])) continue;
-      stretch(layer[i], 0, finer[2 * i]);
-      if (2 * i + 1 < line_count()) stretch(layer[i], Line::cells / 2, finer[2 * i + 1]);
-      layer[i].set_all({});
-    }
-    layer = std::move(finer);
-  }
-}
-
-std::size_t Shadow::mark_events(std::vector<bool>& in_use) {
-  std::size_t work = 0;
-  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): any order will do
-  for (const Shadow* shadow : all_shadows) {
-    for (const Layer& layer : shadow->layers_) {
-      for (const Line& line : std::span(layer.get(), shadow->line_count())) {
-        const unsigned stamps = line.is_summary() ? 1 : Line::cells;
-        for (unsigned cell = 0; cell < stamps; ++cell) in_use[line[cell] / warp_size] = true;
-        work += stamps;
+void Page::halve_cells() {
+  const Page coarse = std::exchange(*this, Page(bytes_, cell_shift_ - 1));
+  barrier = coarse.barrier;
+  for (unsigned layer = 0; layer < coarse.layer_count_; ++layer) {
+    add_layer();
+    for (unsigned first = 0; first < lines_in_layer_ * Line::cells; first += Line::cells) {
+      const Line& from = coarse.line(layer, first / 2);
+      if (from.is_summary()) {
+        set_line(layer, first,
+                 {coarse.at(layer, first / 2), std::min(from.shift + 1, Line::one_lane)});
+        continue;
       }
+      for (unsigned cell = first; cell < first + Line::cells; ++cell)
+        set(layer, cell, coarse.at(layer, cell / 2));
     }
   }
-  return work + 16 * all_shadows.size();
 }
 
 }  // namespace emulator::races

@@ -1,85 +1,101 @@
 // The order between a kernel's threads.
 //
-// One clock ticks at every barrier, fence and release, and each access has the time at which it was
-// made. Barriers and __syncwarp need only the time at which they last happened. Anything else
-// passes vector clocks on: a fence takes a snapshot of what its warp knows, a strong write leaves
-// that snapshot at its address, and a strong read of the address picks it up.
+// Each block has a clock, which ticks at every barrier, fence and release, and each access has the
+// time at which it was made. Barriers and __syncwarp need only the time at which they last
+// happened. Anything else passes vector clocks on; see knowledge.hpp.
 #pragma once
 
 #include <array>
-#include <memory>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
+#include "checks/races/accessor.hpp"
 #include "checks/races/idioms.hpp"
-#include "engine/observer.hpp"
+#include "engine/access.hpp"
 
 namespace emulator::races {
 
-inline Time now = 0;
-
-// The clocks of a warp. Its lanes share them.
-struct Clocks {
-  VectorClock acquired;
-  VectorClock fenced_for_block;   // the snapshot at the last fence of any scope
-  VectorClock fenced_for_device;  // and at the last one of a wider scope than the block
-
-  void join(const Clocks& other);
+// What has been released at one address.
+struct Flag {
+  VectorClock released;
+  std::uint64_t last_block = 0;  // to release there, as its key in a VectorClock
+  Past writers;                  // the families that have
+  SourceLine narrow_fence;       // that kept the last writer from releasing it all
+  std::optional<Gap> gap;        // of the last holder, if it is a lock
 };
 
-struct WarpOrder {
-  Clocks clocks;
-  VectorClock awaiting_fence;  // what relaxed reads have picked up
+// On an allocation.
+struct Flags : std::map<std::uint64_t, Flag> {};
 
-  Time synced = 0;  // the last __syncwarp of all its lanes
-  // For each lane, when it last heard from each other lane in a __syncwarp of only some.
-  std::unique_ptr<Lanes<Lanes<Time>>> partly_synced;
-  Time exchanged = 0;  // the last shuffle or vote of all its lanes
-  Lanes<Time> partly_exchanged{};
-  Time partly_met = 0;  // the last warp operation of either kind that left some lanes out
+class BlockOrder {
+ public:
+  explicit BlockOrder(const Block& block)
+      : member_(member_of(block.grid.operation)), warps_(block.warps.size()) {}
 
-  // Whether the access of another of the warp's lanes comes before what `lane` does now.
-  [[nodiscard]] bool orders(const Event& earlier, unsigned other, unsigned lane) const {
-    if (other == lane || earlier.time < synced) return true;
-    if (partly_synced && earlier.time < (*partly_synced)[lane][other]) return true;
-    // A shuffle orders no memory, but what a lane loaded has arrived by the time that it takes
-    // part.
-    return !earlier.writes() &&
-           earlier.time <
-               std::max(exchanged, std::min(partly_exchanged[lane], partly_exchanged[other]));
+  void start(const Block& block);
+
+  [[nodiscard]] Time now() const { return now_; }
+  [[nodiscard]] Time barrier() const { return barrier_; }
+  [[nodiscard]] Accessor accessor(unsigned warp, What what) const {
+    const WarpOrder& order = warps_[warp];
+    Accessor made;
+    made.stamp = {first_thread_ + warp * warp_size, now_, what};
+    made.first_of_block = first_thread_;
+    made.barrier = barrier_;
+    made.synced = order.synced;
+    made.exchanged = order.exchanged;
+    made.member = &member_;
+    made.knowledge = order.knowledge.get();
+    return made;
   }
-};
+  [[nodiscard]] const std::shared_ptr<Knowledge>& knowledge_of(unsigned warp) const {
+    return warps_[warp].knowledge;
+  }
 
-struct BlockOrder {
-  explicit BlockOrder(const Block& block);
+  void arrive_at_barrier(const Warp& warp, unsigned barrier, Mask lanes);
+  void complete_barrier(const Block& block, unsigned barrier);
+  void meet_in_warp(const WarpOperation& meeting);
+  void fence(const Warp& warp, const Instruction& instruction, Mask lanes);
+  void release(const Access& access);  // for a strong write
+  void observe(const Access& access);  // for a strong read whose value is used
 
-  OperationOrder& operation;
-  std::uint32_t rank = 0;
-  Time barrier = 0;  // the last one of all its threads, or the block's start
-  std::vector<WarpOrder> warps;
-  bool has_clocks = false;  // false while all the warps' clocks are empty
+  // Notes a load that the multiprocessor may cache. Returns Accessor::cached_lanes.
+  Mask note_cached(const Access& access);
 
-  std::array<Clocks, device::barriers_per_block> arrived;      // with bar.arrive
-  std::unordered_map<const std::byte*, VectorClock> released;  // to this block alone
+  // All that happened before what these lanes do next.
+  VectorClock snapshot(unsigned warp, Mask lanes);
+  // The warp comes after all this from now on.
+  void acquire(unsigned warp, const VectorClock& clock);
 
-  // The last read of a flag or a counter, for reports.
-  SourceLine flag_line;
-  Time flag_time = 0;
+ private:
+  struct WarpOrder {
+    Time synced = 0;
+    Time exchanged = 0;
+    std::shared_ptr<Knowledge> knowledge;  // null while there is none
+  };
+
+  Knowledge& edit(unsigned warp);
+  Lanes<Time> times_known_to(unsigned warp, Mask lanes);
+  void take_snapshot(Clocks& clocks, const Warp& warp, const Instruction& instruction, Mask lanes);
+  void release_at(const Access& access, std::uint64_t index, const Clocks& clocks);
+  std::array<Flag*, 2> flags_at(const Region& region, std::uint64_t index);
+  void note_lock_taken(const Access& access);
+  void note_lock_released(const Access& access);
+
+  const Member& member_;
+  std::uint32_t first_thread_ = 0;
+  Time now_ = 0;
+  Time barrier_ = 0;
+  std::vector<WarpOrder> warps_;
+  bool has_knowledge_ = false;  // false while all that follows is empty, and no warp has any
+
+  std::map<unsigned, Clocks> arrived_;                    // at each barrier, with bar.arrive
+  std::unordered_map<const std::byte*, Flag> released_;   // to this block alone
+  std::unordered_map<std::uint64_t, Time> cached_lines_;  // when each was first read
+  Time counter_read_at_ = 0;
 };
 
 inline BlockOrder& order_of(const Block& block) { return block.attachments.get<BlockOrder>(block); }
-
-void start_block(const Block& block);
-void arrive_at_barrier(const Warp& warp, unsigned barrier, Mask lanes);
-void complete_barrier(const Block& block, unsigned barrier);
-void meet_in_warp(const WarpOperation& meeting);
-void fence(const Warp& warp, const Instruction& instruction, Mask lanes);
-void launch_child(Operation& child, const Warp& warp, unsigned lane);
-
-void acquire(const Access& access, Role role);  // for one that observes
-void release(const Access& access);             // for a strong write
-
-// The host has read these bytes of the region, and so knows what kernels released there.
-void acquire_for_host(const Region& region, std::uint64_t first, std::uint64_t bytes);
 
 }  // namespace emulator::races

@@ -8,50 +8,78 @@ namespace emulator::races {
 struct VectorClock::Node {
   Key prefix = 0;  // a leaf's key, or the bits above `bit` that all of a branch's keys share
   Key bit = 0;     // chooses between a branch's two sides; 0 in a leaf
-  Tree low, high;
-  std::vector<Time> times;
 
   static Key bits_above(Key key, Key bit) { return key & ~(bit | (bit - 1)); }
-  [[nodiscard]] bool has_same_contents(const Node& other) const {
-    return low == other.low && high == other.high && times == other.times;
-  }
+  [[nodiscard]] const Branch& as_branch() const;
+  [[nodiscard]] const Leaf& as_leaf() const;
 };
 
-void VectorClock::advance(Key key, std::vector<Time> times) {
-  root_ = joined(root_, std::make_shared<Node>(Node{.prefix = key, .times = std::move(times)}));
+struct VectorClock::Branch : Node {
+  Tree low, high;
+};
+
+struct VectorClock::Leaf : Node {
+  Lanes<Time> times;
+};
+
+const VectorClock::Branch& VectorClock::Node::as_branch() const {
+  return static_cast<const Branch&>(*this);
+}
+const VectorClock::Leaf& VectorClock::Node::as_leaf() const {
+  return static_cast<const Leaf&>(*this);
+}
+
+void VectorClock::advance(Key key, const Lanes<Time>& times) {
+  root_ = joined(root_, std::make_shared<Leaf>(Leaf{{key}, times}));
+}
+
+void VectorClock::advance(Key key, Time time) {
+  Lanes<Time> times;
+  times.fill(time);
+  if (time_of(key) < time) advance(key, times);
 }
 
 Time VectorClock::time_of(Key key, unsigned lane) const {
   const Node* node = root_.get();
   if (node == nullptr) return 0;
-  while (node->bit != 0) node = ((key & node->bit) != 0 ? node->high : node->low).get();
-  return node->prefix == key ? node->times[lane] : 0;
+  while (node->bit != 0)
+    node = ((key & node->bit) != 0 ? node->as_branch().high : node->as_branch().low).get();
+  return node->prefix == key ? node->as_leaf().times[lane] : 0;
 }
 
+// Where one of the two already holds it all, that one is the result, so that clocks share it.
 VectorClock::Tree VectorClock::joined(const Tree& a, const Tree& b) {
   if (!b || a == b) return a;
   if (!a) return b;
-  // Of two equal trees the same one is always chosen, so that clocks come to share it.
-  if (a->bit < b->bit || (a->bit == b->bit && a > b)) return joined(b, a);
-
-  Node node = *a;
-  if (a->bit == b->bit && a->prefix == b->prefix) {
-    node.low = joined(a->low, b->low);
-    node.high = joined(a->high, b->high);
-    for (std::size_t i = 0; i < node.times.size(); ++i) {
-      node.times[i] = std::max(node.times[i], b->times[i]);
-    }
-  } else if (a->bit > b->bit && Node::bits_above(b->prefix, a->bit) == a->prefix) {
-    Tree& side = (b->prefix & a->bit) != 0 ? node.high : node.low;
-    side = joined(side, b);
-  } else {
+  if (a->bit < b->bit) return joined(b, a);
+  const bool are_peers = a->bit == b->bit && a->prefix == b->prefix;
+  if (are_peers && a->bit == 0) {
+    Leaf leaf = a->as_leaf();
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      leaf.times[lane] = std::max(leaf.times[lane], b->as_leaf().times[lane]);
+    if (leaf.times == b->as_leaf().times) return b;
+    return leaf.times == a->as_leaf().times ? a : std::make_shared<Leaf>(leaf);
+  }
+  if (!are_peers && (a->bit == b->bit || Node::bits_above(b->prefix, a->bit) != a->prefix)) {
     const Key bit = std::bit_floor(a->prefix ^ b->prefix);
     const bool a_is_high = (a->prefix & bit) != 0;
-    node = {Node::bits_above(a->prefix, bit), bit, a_is_high ? b : a, a_is_high ? a : b};
+    return std::make_shared<Branch>(
+        Branch{{Node::bits_above(a->prefix, bit), bit}, a_is_high ? b : a, a_is_high ? a : b});
   }
-  if (node.has_same_contents(*a)) return a;
-  if (node.has_same_contents(*b)) return b;
-  return std::make_shared<Node>(std::move(node));
+
+  const Branch& whole = a->as_branch();
+  const bool b_is_high = (b->prefix & a->bit) != 0;
+  Branch branch{*a,
+                are_peers   ? joined(whole.low, b->as_branch().low)
+                : b_is_high ? whole.low
+                            : joined(whole.low, b),
+                are_peers   ? joined(whole.high, b->as_branch().high)
+                : b_is_high ? joined(whole.high, b)
+                            : whole.high};
+  if (are_peers && branch.low == b->as_branch().low && branch.high == b->as_branch().high) return b;
+  return branch.low == whole.low && branch.high == whole.high
+             ? a
+             : std::make_shared<Branch>(std::move(branch));
 }
 
 }  // namespace emulator::races

@@ -8,18 +8,20 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
+
+#include "engine/lanes.hpp"
 
 namespace emulator::races {
 
-using Time = std::uint64_t;
+using Time = std::uint32_t;
 
 class VectorClock {
  public:
   using Key = std::uint64_t;
 
   // A key has either one time or one for each lane. Times only ever go up.
-  void advance(Key key, std::vector<Time> times);
+  void advance(Key key, Time time);
+  void advance(Key key, const Lanes<Time>& times);
   void join(const VectorClock& other) {
     if (other.root_ && other.root_ != root_) root_ = joined(root_, other.root_);
   }
@@ -32,6 +34,8 @@ class VectorClock {
 
  private:
   struct Node;
+  struct Branch;
+  struct Leaf;
   using Tree = std::shared_ptr<const Node>;
   static Tree joined(const Tree& a, const Tree& b);
 

@@ -1,53 +1,65 @@
-// Finds values that nothing wrote. Copying one is no fault, since a struct may hold padding. So
-// they are followed through registers and memory, and reported when one decides a branch or an
-// address, or when a result that depends on one reaches the host.
-#include "checks/checks.hpp"
-#include "checks/unset/accesses.hpp"
-#include "checks/unset/shadow_registers.hpp"
-#include "engine/code.hpp"
-#include "report/describe.hpp"
+#include "checks/unset/checker.hpp"
 
-namespace emulator {
+#include "checks/unset/accesses.hpp"
+#include "checks/unset/bytes.hpp"
+#include "checks/unset/shadow_registers.hpp"
+#include "checks/unset/transfers.hpp"
+#include "engine/machine.hpp"
+
+namespace emulator::unset {
 namespace {
 
-using namespace unset;
-
-bool has_address(const Instruction& instruction) {
-  for (const std::string_view name : {"ld.", "ldu.", "st.", "atom.", "red."}) {
-    if (instruction.opcode.starts_with(name)) return !instruction.synthetic;
-  }
-  return false;
-}
-
-void require_set(const Warp& warp, const Instruction& instruction, const Operand& operand,
-                 Mask lanes, const char* use) {
+void require_set(Warp& warp, const Instruction& instruction, const Operand& operand, Mask lanes,
+                 const char* use) {
   const Shadow* shadow = shadow_of(*warp.frame, operand);
   if (shadow == nullptr || (shadow->lanes & lanes) == 0) return;
   if (is_library_code(instruction) || is_library_code(*shadow->source->instruction)) return;
-  report(*shadow->source, {user_line(warp, instruction), use});
+  note_use(*shadow->source, warp, instruction, use);
 }
 
+// What an earlier block left behind depends on the host's threads, so that is wiped too.
 void start_function(Warp& warp, const Frame& frame, Mask lanes) {
-  for (const Region& local : frame.locals) {
+  for (std::size_t i = 0; i < frame.locals.size(); ++i) {
+    const Region& local = frame.locals[i];
     auto* shadow = local.attachments.find<ShadowMemory>();
-    for (const unsigned lane : EachLane{shadow != nullptr ? lanes : 0}) {
-      shadow->fill(lane * local.lane_stride, local.size, ShadowMemory::never_written);
+    if (shadow == nullptr) continue;
+    if (lanes == warp.present) shadow->reset();
+    for (const unsigned lane : EachLane{lanes != warp.present ? lanes : 0}) {
+      shadow->unset({lane * local.lane_stride, local.size}, nullptr);
+    }
+    if (frame.caller == nullptr && !frame.code.locals[i].is_parameter) {
+      std::memset(local.data, unset_byte, warp_size * local.lane_stride);
     }
   }
-  for (const auto& [operand, index] : frame.code.early_reads) {
-    const Instruction& first_use = frame.code.instructions[index];
+  for (const std::uint32_t number : frame.code.early_reads) {
+    const Register& early = frame.code.registers[number];
+    const Instruction& first_use = frame.code.instructions[early.readers[0]];
     if (is_library_code(first_use)) continue;
     Shadow shadow = wholly_unset(lanes, source_in_variable(warp, first_use));
     shadow.results = 0;  // the padding of a struct in registers looks the same
-    set_shadow(warp, frame, operand, &shadow, lanes);
+    set_shadow(warp, frame, early.operand, &shadow, lanes);
   }
 }
 
 // NVIDIA's own examples sum over part of a warp, and count on a lane outside the mask giving 0.
 bool is_part_of_a_sum(const Instruction* shuffle) {
   const Instruction* next = shuffle + 1;
-  while (next->opcode.starts_with("mov") || next->opcode.starts_with("shfl")) ++next;
-  return next->opcode.starts_with("add");
+  while (next->is_one_of({Opcode::mov, Opcode::shfl})) ++next;
+  return next->opcode == Opcode::add;
+}
+
+// Each lane's result depends on every lane's input.
+void follow_reduction(const WarpOperation& operation) {
+  const Source* source = nullptr;
+  for (const Path& path : operation.paths) {
+    const Shadow* shadow = shadow_of(*path.frame, path.next->in[0]);
+    if (shadow != nullptr && (shadow->lanes & path.lanes) != 0) source = shadow->source;
+  }
+  if (source == nullptr) return;
+  for (const Path& path : operation.paths) {
+    const Shadow shadow = wholly_unset(path.lanes, source);
+    set_shadow(operation.warp, *path.frame, path.next->out[0], &shadow, path.lanes);
+  }
 }
 
 void follow_shuffle(const WarpOperation& shuffle) {
@@ -78,51 +90,94 @@ void follow_shuffle(const WarpOperation& shuffle) {
   }
 }
 
-class UnsetValueChecker : public Observer {
-  void on_transfer(const Transfer& transfer) override { follow_transfer(transfer); }
-  void on_access(const Access& access) override { follow_access(access); }
-  void on_call(Warp& warp, Frame& callee, Mask lanes) override {
-    start_function(warp, callee, lanes);
-  }
-
-  void on_block_start(Block& block) override {
-    for (const auto& region : block.shared) shadow_memory_of(*region)->reset();
-    for (Warp& warp : block.warps) {
-      clear_shadows(warp);
-      start_function(warp, *warp.kernel_frame, warp.present);
-    }
-  }
-
-  void on_instruction(Warp& warp, const Instruction& instruction, Mask reached,
-                      Mask lanes) override {
-    const bool is_branch = instruction.flow != Flow::next && instruction.flow != Flow::wait;
-    if (is_branch && instruction.guarded) {
-      require_set(warp, instruction, instruction.guard, reached, "it decides a branch here");
-    }
-    if (lanes == 0) return;
-    if (is_branch && !instruction.in.empty()) {
-      require_set(warp, instruction, instruction.in[0], lanes, "it decides a branch here");
-    }
-    const bool accesses_memory = has_address(instruction) && !instruction.in.empty();
-    if (accesses_memory)
-      require_set(warp, instruction, instruction.in[0], lanes, "it decides an address here");
-    if (!accesses_memory && instruction.flow != Flow::wait)
-      return propagate(warp, instruction, lanes);
-    // A shuffle's result is known only when its lanes have met.
-    const std::size_t first = instruction.opcode.starts_with("shfl") ? 1 : 0;
-    for (std::size_t i = first; i < instruction.out.size(); ++i) {
-      set_shadow(warp, *warp.frame, instruction.out[i], nullptr, lanes);
-    }
-  }
-
-  void on_warp_operation(const WarpOperation& operation) override {
-    const bool all_is_set = operation.warp.watchers == 0 && operation.lanes == all_lanes;
-    if (operation.kind == WarpOperation::Kind::shuffle && !all_is_set) follow_shuffle(operation);
-  }
-};
-
 }  // namespace
 
-Observer* make_unset_value_checker() { return new UnsetValueChecker; }
+UnsetValueChecker::UnsetValueChecker(Machine& machine) : machine_(machine) {
+  machine.attachments.get<Sources>();
+}
 
-}  // namespace emulator
+void UnsetValueChecker::on_allocate(Allocation& memory) {
+  if (memory.host_can_reach() || memory.space == Space::constant) return;
+  ShadowMemory& shadow = memory.attachments.get<ShadowMemory>(memory);
+  if (memory.is_variable) shadow.set(Range{0, memory.size});
+}
+
+void UnsetValueChecker::on_transfer(const Transfer& transfer) {
+  follow_transfer(machine_, transfer);
+}
+
+void UnsetValueChecker::on_commit(Grid& /*grid*/, std::span<Journal* const> journals, Shard shard) {
+  for (const Journal* journal : journals) commit_stores(*journal, shard);
+}
+
+void UnsetValueChecker::on_merge(Grid& grid, Journal& journal) {
+  merge_pending_bytes(journal);
+  Uses* uses = journal.attachments.find<Uses>();
+  if (uses == nullptr) return;
+  std::ranges::move(*uses, std::back_inserter(grid.attachments.get<Uses>()));
+  uses->clear();
+}
+
+void UnsetValueChecker::on_grid_pause(Grid& grid) {
+  Uses* uses = grid.attachments.find<Uses>();
+  if (uses == nullptr) return;
+  // They come ahead of a fault, which they may have caused.
+  std::vector<Diagnostic> reports;
+  for (const auto& [source, use] : std::exchange(*uses, {}))
+    reports.push_back(explain(*source, use));
+  grid.diagnostics.insert(grid.diagnostics.begin(), reports.begin(), reports.end());
+}
+
+void UnsetValueChecker::on_block_start(Block& block) {
+  for (const auto& region : block.shared) shadow_memory_of(*region)->reset();
+  const Code& code = block.warps[0].kernel_frame->code;
+  const bool starts_unset = !code.locals.empty() || !code.early_reads.empty();
+  for (Warp& warp : block.warps) {
+    if (warp.watchers != 0) clear_shadows(warp);
+    if (starts_unset) start_function(warp, *warp.kernel_frame, warp.present);
+  }
+}
+
+void UnsetValueChecker::on_call(Warp& warp, Frame& callee, Mask lanes) {
+  start_function(warp, callee, lanes);
+}
+
+void UnsetValueChecker::on_instruction(Warp& warp, const Instruction& instruction, Mask reached,
+                                       Mask lanes) {
+  const bool is_branch = instruction.flow != Flow::next && instruction.flow != Flow::wait;
+  if (is_branch && instruction.guarded)
+    require_set(warp, instruction, instruction.guard, reached, "it decides a branch here");
+  if (lanes == 0) return;
+  if (is_branch && !instruction.in.empty())
+    require_set(warp, instruction, instruction.in[0], lanes, "it decides a branch here");
+  const bool has_address = instruction.memory.has_address();
+  if (has_address)
+    require_set(warp, instruction, instruction.in[0], lanes, "it decides an address here");
+  if (!has_address && instruction.flow != Flow::wait) return propagate(warp, instruction, lanes);
+  // A shuffle's result is known only when its lanes have met.
+  for (std::size_t i = instruction.opcode == Opcode::shfl ? 1 : 0; i < instruction.out.size();
+       ++i) {
+    set_shadow(warp, *warp.frame, instruction.out[i], nullptr, lanes);
+  }
+}
+
+void UnsetValueChecker::on_access(const Access& access) { follow_access(access); }
+
+void UnsetValueChecker::on_division_by_zero(Warp& warp, const Instruction& instruction,
+                                            Mask lanes) {
+  // A divisor that is itself unset has given the result its source already.
+  const Shadow* held = shadow_of(*warp.frame, instruction.out[0]);
+  if (held != nullptr) lanes &= ~held->lanes;
+  if (lanes == 0 || is_library_code(instruction)) return;
+  const Shadow shadow =
+      wholly_unset(lanes, source_in_division(warp, instruction, first_lane(lanes)));
+  set_shadow(warp, *warp.frame, instruction.out[0], &shadow, lanes);
+}
+
+void UnsetValueChecker::on_warp_operation(const WarpOperation& operation) {
+  const bool all_is_set = operation.warp.watchers == 0 && operation.lanes == all_lanes;
+  if (operation.opcode == Opcode::shfl && !all_is_set) follow_shuffle(operation);
+  if (operation.opcode == Opcode::redux && !all_is_set) follow_reduction(operation);
+}
+
+}  // namespace emulator::unset

@@ -1,9 +1,6 @@
 #include "checks/unset/shadow_registers.hpp"
 
 #include <algorithm>
-#include <map>
-
-#include "engine/code.hpp"
 
 namespace emulator::unset {
 namespace {
@@ -11,7 +8,7 @@ namespace {
 using std::uint64_t;
 
 struct FrameShadows {
-  std::vector<std::unique_ptr<Shadow>> by_register;
+  std::vector<std::unique_ptr<Shadow>> by_place;
 };
 
 struct WarpState {
@@ -38,23 +35,24 @@ struct Behaviour {
 };
 
 Behaviour behaviour_of(const Instruction& instruction) {
-  static const std::map<std::string_view, Behaviour> by_name{
-      {"mov", {Rule::moves_bits}},     {"cvt", {Rule::moves_bits}},
-      {"brev", {Rule::moves_bits}},    {"shl", {Rule::moves_bits, 1}},
-      {"shr", {Rule::moves_bits, 1}},  {"bfe", {Rule::moves_bits, 1}},
-      {"prmt", {Rule::moves_bits, 2}}, {"shf", {Rule::moves_bits, 2}},
-      {"bfi", {Rule::moves_bits, 2}},  {"and", {Rule::bitwise_and}},
-      {"or", {Rule::bitwise_or}},      {"xor", {Rule::bitwise}},
-      {"not", {Rule::bitwise}},        {"selp", {Rule::select}}};
-  const std::string_view opcode = instruction.opcode;
-  const std::string_view name = opcode.substr(0, opcode.find('.'));
-  const auto has = [&](std::string_view part) {
-    return opcode.find(part) != std::string_view::npos;
-  };
-  if (name == "mov" && instruction.out[0].width == 0) return {Rule::bitwise};
-  const auto found = by_name.find(name);
-  const bool converts_value = name == "cvt" && (has(".f") || has(".sat"));
-  return found == by_name.end() || converts_value ? Behaviour{Rule::mixes_bits} : found->second;
+  // clang-format off
+  switch (instruction.opcode) {
+    using enum Opcode;
+    case mov: return {instruction.out[0].width == 0 ? Rule::bitwise : Rule::moves_bits};
+    case brev: return {Rule::moves_bits};
+    case shl: case shr: case bfe: return {Rule::moves_bits, 1};
+    case prmt: case shf: case bfi: return {Rule::moves_bits, 2};
+    case and_: return {Rule::bitwise_and};
+    case or_: return {Rule::bitwise_or};
+    case xor_: case not_: return {Rule::bitwise};
+    case selp: return {Rule::select};
+    default: break;
+  }
+  // clang-format on
+  const bool only_resizes = instruction.opcode == Opcode::cvt && !instruction.saturates &&
+                            !ptx::is_float(instruction.type) &&
+                            !ptx::is_float(instruction.source_type);
+  return {only_resizes ? Rule::moves_bits : Rule::mixes_bits};
 }
 
 uint64_t all_bits(const Operand& operand) {
@@ -76,6 +74,7 @@ class Propagation {
 
   void run() {
     if (result_.lanes == 0) return set_outputs(nullptr);
+    if (instruction_.matrix != nullptr) return follow_matrix();
     const Behaviour behaviour = behaviour_of(instruction_);
     const auto controls =
         std::span(instruction_.in).subspan(std::min(behaviour.data_inputs, instruction_.in.size()));
@@ -123,6 +122,18 @@ class Propagation {
     return UINT64_MAX;
   }
 
+  void follow_matrix() {
+    std::vector<MatrixFlow::Bits> inputs(instruction_.in.size()), outputs(instruction_.out.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      for (unsigned lane = 0; lane < warp_size; ++lane) inputs[i][lane] = unset_bits(i, lane);
+    }
+    instruction_.matrix->spread(inputs, outputs);
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      const Shadow shadow{all_lanes, all_lanes, outputs[i], result_.source};
+      set_shadow(warp_, *warp_.frame, instruction_.out[i], &shadow, all_lanes);
+    }
+  }
+
   // Runs the instruction with shadows for its data, and takes its outputs for their shadows.
   void run_on_shadows(std::size_t data_inputs) {
     Instruction copy = instruction_;
@@ -160,7 +171,7 @@ class Propagation {
 const Shadow* shadow_of(const Frame& frame, const Operand& operand) {
   const FrameShadows* shadows =
       operand.constant == nullptr ? frame.attachments.find<FrameShadows>() : nullptr;
-  const Shadow* shadow = shadows != nullptr ? shadows->by_register[operand.number].get() : nullptr;
+  const Shadow* shadow = shadows != nullptr ? shadows->by_place[operand.place].get() : nullptr;
   return shadow != nullptr && shadow->lanes != 0 ? shadow : nullptr;
 }
 
@@ -168,10 +179,10 @@ void set_shadow(Warp& warp, const Frame& frame, const Operand& target, const Sha
                 Mask lanes) {
   const bool was_unset = shadow_of(frame, target) != nullptr;
   if (shadow == nullptr && !was_unset) return;
-  auto& by_register = frame.attachments.get<FrameShadows>().by_register;
-  by_register.resize(frame.code.register_count);
-  if (!by_register[target.number]) by_register[target.number] = std::make_unique<Shadow>();
-  Shadow& held = *by_register[target.number];
+  auto& by_place = frame.attachments.get<FrameShadows>().by_place;
+  by_place.resize(frame.code.place_count);
+  if (!by_place[target.place]) by_place[target.place] = std::make_unique<Shadow>();
+  Shadow& held = *by_place[target.place];
 
   held.lanes &= ~lanes;
   for (const unsigned lane : EachLane{shadow != nullptr ? shadow->lanes & lanes : 0}) {

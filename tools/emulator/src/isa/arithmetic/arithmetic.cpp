@@ -8,11 +8,9 @@ Execute decode_arithmetic(Decoder& decoder) {
     if (const Execute execute = decode(decoder)) return execute;
   }
   // The rest share names such as add, and differ in their modifiers.
-  const auto mentions = [&](std::string_view text) {
-    return decoder.statement().opcode.find(text) != std::string_view::npos;
-  };
-  if (mentions(".f16") || mentions(".f32") || mentions(".f64")) return decode_float(decoder);
-  if (mentions(".cc") || mentions("addc.") || mentions("subc.") || mentions("madc.")) {
+  if (ptx::is_float(decoder.instruction.type)) return decode_float(decoder);
+  if (decoder.has("cc") ||
+      decoder.instruction.is_one_of({Opcode::addc, Opcode::subc, Opcode::madc})) {
     return decode_carry(decoder);
   }
   return decode_integer(decoder);

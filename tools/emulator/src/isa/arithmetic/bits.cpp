@@ -291,28 +291,28 @@ Execute decode_prmt(Decoder& d) {
   return scalar<permute_by_mode>(d);
 }
 
-constexpr Opcode opcodes[] = {{"and", decode_logic<std::bit_and<>>},
-                              {"or", decode_logic<std::bit_or<>>},
-                              {"xor", decode_logic<std::bit_xor<>>},
-                              {"not", decode_not},
-                              {"cnot", decode_cnot},
-                              {"lop3", decode_lop3},
-                              {"shl", decode_shl},
-                              {"shr", decode_shr},
-                              {"shf", decode_shf},
-                              {"bmsk", decode_bmsk},
-                              {"szext", decode_szext},
-                              {"bfe", decode_bfe},
-                              {"bfi", decode_bfi},
-                              {"popc", decode_popc},
-                              {"clz", decode_clz},
-                              {"bfind", decode_bfind},
-                              {"fns", decode_fns},
-                              {"brev", decode_brev},
-                              {"prmt", decode_prmt}};
+constexpr Family families[] = {{Opcode::and_, decode_logic<std::bit_and<>>},
+                               {Opcode::or_, decode_logic<std::bit_or<>>},
+                               {Opcode::xor_, decode_logic<std::bit_xor<>>},
+                               {Opcode::not_, decode_not},
+                               {Opcode::cnot, decode_cnot},
+                               {Opcode::lop3, decode_lop3},
+                               {Opcode::shl, decode_shl},
+                               {Opcode::shr, decode_shr},
+                               {Opcode::shf, decode_shf},
+                               {Opcode::bmsk, decode_bmsk},
+                               {Opcode::szext, decode_szext},
+                               {Opcode::bfe, decode_bfe},
+                               {Opcode::bfi, decode_bfi},
+                               {Opcode::popc, decode_popc},
+                               {Opcode::clz, decode_clz},
+                               {Opcode::bfind, decode_bfind},
+                               {Opcode::fns, decode_fns},
+                               {Opcode::brev, decode_brev},
+                               {Opcode::prmt, decode_prmt}};
 
 }  // namespace
 
-Execute decode_bits(Decoder& decoder) { return decode_by_name(decoder, opcodes); }
+Execute decode_bits(Decoder& decoder) { return decode_by_name(decoder, families); }
 
 }  // namespace emulator::isa

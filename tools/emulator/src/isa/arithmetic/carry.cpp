@@ -59,6 +59,7 @@ Execute decode_carry(Decoder& decoder) {
     bind_operands(decoder, type, {type, type});
   }
   set_settings(decoder, step);
+  decoder.instruction.dependence = Dependence::others;  // on the flag, which is not an operand
   return for_type(Types<u32, u64, s32, s64>{}, type, []<class T>() { return execute_step<T>; });
 }
 

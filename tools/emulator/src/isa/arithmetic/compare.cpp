@@ -195,11 +195,11 @@ Execute decode_testp(Decoder& d) {
                   [&]<class T>() { return vectorized<is_in_class<T>>(d); });
 }
 
-constexpr Opcode opcodes[] = {{"setp", decode_setp},
-                              {"set", decode_set},
-                              {"selp", decode_selp},
-                              {"slct", decode_slct},
-                              {"testp", decode_testp}};
+constexpr Family families[] = {{Opcode::setp, decode_setp},
+                               {Opcode::set, decode_set},
+                               {Opcode::selp, decode_selp},
+                               {Opcode::slct, decode_slct},
+                               {Opcode::testp, decode_testp}};
 
 }  // namespace
 
@@ -211,6 +211,6 @@ u8 take_comparison(Decoder& decoder) {
   return outcomes ? *outcomes : require_one_of(decoder, {"", "lo", "", "ls", "hi", "", "hs"});
 }
 
-Execute decode_compare(Decoder& decoder) { return decode_by_name(decoder, opcodes); }
+Execute decode_compare(Decoder& decoder) { return decode_by_name(decoder, families); }
 
 }  // namespace emulator::isa

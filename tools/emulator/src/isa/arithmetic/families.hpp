@@ -17,16 +17,14 @@ Execute decode_compare(Decoder& decoder);
 Execute decode_convert(Decoder& decoder);
 Execute decode_video(Decoder& decoder);
 
-struct Opcode {
-  std::string_view name;
+struct Family {
+  Opcode opcode;
   Execute (*decode)(Decoder& decoder);
 };
 
-inline Execute decode_by_name(Decoder& decoder, std::span<const Opcode> opcodes) {
-  for (const Opcode& opcode : opcodes) {
-    if (opcode.name == decoder.name()) return opcode.decode(decoder);
-  }
-  return nullptr;
+inline Execute decode_by_name(Decoder& decoder, std::span<const Family> families) {
+  const auto found = std::ranges::find(families, decoder.opcode(), &Family::opcode);
+  return found != families.end() ? found->decode(decoder) : nullptr;
 }
 
 // The integer of twice the width.

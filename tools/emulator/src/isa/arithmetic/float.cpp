@@ -12,6 +12,8 @@ struct Subtract { template <class T> static T of(T a, T b) { return a - b; } };
 struct Multiply { template <class T> static T of(T a, T b) { return a * b; } };
 struct Divide { template <class T> static T of(T a, T b) { return a / b; } };
 struct MultiplyAdd { template <class T> static T of(T a, T b, T c) { return std::fma(a, b, c); } };
+struct MultiplySubtract { template <class T> static T of(T a, T b, T c) { return std::fma(a, b, -c); } };
+struct SubtractProduct { template <class T> static T of(T a, T b, T c) { return std::fma(-a, b, c); } };
 struct Negate { template <class T> static T of(T a) { return -a; } };
 struct Absolute { template <class T> static T of(T a) { return std::abs(a); } };
 struct Reciprocal { template <class T> static T of(T a) { return 1 / a; } };
@@ -126,6 +128,9 @@ Execute decode_basic(Decoder& d, Type type) {
 
 template <class Operation>
 Execute decode_exact(Decoder& d) {
+  d.instruction.may_fuse = d.instruction.is_one_of({Opcode::add, Opcode::sub, Opcode::mul}) &&
+                           std::ranges::none_of(std::array{"rn", "rz", "rm", "rp"},
+                                                [&](auto mode) { return d.has(mode); });
   return decode_basic<Operation>(d, d.take_type());
 }
 
@@ -162,28 +167,41 @@ Execute decode_copysign(Decoder& d) {
   return for_type(Floats{}, d.take_type(), [&]<class T>() { return vectorized<copy_sign<T>>(d); });
 }
 
-constexpr Opcode opcodes[] = {{"add", decode_exact<Add>},
-                              {"sub", decode_exact<Subtract>},
-                              {"mul", decode_exact<Multiply>},
-                              {"fma", decode_exact<MultiplyAdd>},
-                              {"mad", decode_exact<MultiplyAdd>},
-                              {"div", decode_div},
-                              {"neg", decode_exact<Negate>},
-                              {"abs", decode_exact<Absolute>},
-                              {"min", decode_exact<Minimum>},
-                              {"max", decode_exact<Maximum>},
-                              {"copysign", decode_copysign},
-                              {"rcp", decode_root_or_reciprocal<Reciprocal>},
-                              {"sqrt", decode_root_or_reciprocal<SquareRoot>},
-                              {"rsqrt", decode_root_or_reciprocal<ReciprocalRoot>},
-                              {"ex2", decode_transcendental<Exp2>},
-                              {"lg2", decode_transcendental<Log2>},
-                              {"sin", decode_transcendental<Sine>},
-                              {"cos", decode_transcendental<Cosine>},
-                              {"tanh", decode_transcendental<Tanh>}};
+constexpr Family families[] = {{Opcode::add, decode_exact<Add>},
+                               {Opcode::sub, decode_exact<Subtract>},
+                               {Opcode::mul, decode_exact<Multiply>},
+                               {Opcode::fma, decode_exact<MultiplyAdd>},
+                               {Opcode::mad, decode_exact<MultiplyAdd>},
+                               {Opcode::div, decode_div},
+                               {Opcode::neg, decode_exact<Negate>},
+                               {Opcode::abs, decode_exact<Absolute>},
+                               {Opcode::min, decode_exact<Minimum>},
+                               {Opcode::max, decode_exact<Maximum>},
+                               {Opcode::copysign, decode_copysign},
+                               {Opcode::rcp, decode_root_or_reciprocal<Reciprocal>},
+                               {Opcode::sqrt, decode_root_or_reciprocal<SquareRoot>},
+                               {Opcode::rsqrt, decode_root_or_reciprocal<ReciprocalRoot>},
+                               {Opcode::ex2, decode_transcendental<Exp2>},
+                               {Opcode::lg2, decode_transcendental<Log2>},
+                               {Opcode::sin, decode_transcendental<Sine>},
+                               {Opcode::cos, decode_transcendental<Cosine>},
+                               {Opcode::tanh, decode_transcendental<Tanh>}};
 
 }  // namespace
 
-Execute decode_float(Decoder& decoder) { return decode_by_name(decoder, opcodes); }
+Execute fused(Type type, FloatModes modes, Fusion fusion) {
+  const auto of = [&]<class Operation>(Operation) -> Execute {
+    if (type == Type::f16) return Lanewise<Forms<Operation, double>::half>::scalar;
+    if (type == Type::f16x2) return Lanewise<Forms<Operation, double>::half_pair>::scalar;
+    return for_type(Floats{}, type, [&]<class T>() -> Execute {
+      if (modes.are_default()) return Lanewise<Forms<Operation, T>::plain>::vectorized;
+      return Lanewise<Forms<Operation, T>::with_modes>::vectorized;
+    });
+  };
+  if (fusion == Fusion::product_plus) return of(MultiplyAdd{});
+  return fusion == Fusion::product_minus ? of(MultiplySubtract{}) : of(SubtractProduct{});
+}
+
+Execute decode_float(Decoder& decoder) { return decode_by_name(decoder, families); }
 
 }  // namespace emulator::isa

@@ -72,16 +72,25 @@ struct FloatModes {
   }
 };
 
+// What executes a product and a sum as one instruction, with one rounding. Its inputs are the two
+// factors and then the other term.
+enum class Fusion : std::uint8_t { product_plus, product_minus, minus_product };
+Execute fused(Type type, FloatModes modes, Fusion fusion);
+
+inline void set_host_rounding(Rounding rounding) {
+  constexpr int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  std::fesetround(host_modes[static_cast<unsigned>(rounding)]);
+}
+
 // Executes an instruction whose settings are FloatModes, with the host's processor set to round as
 // it asks. `execute` is never inlined, so the compiler cannot move its arithmetic out of that span.
 template <Execute execute>
 void with_host_rounding(Warp& warp, const Instruction& instruction, Mask lanes) {
   const Rounding rounding = settings_of<FloatModes>(instruction).rounding;
   if (rounding == Rounding::nearest) return execute(warp, instruction, lanes);
-  constexpr int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  std::fesetround(host_modes[static_cast<unsigned>(rounding)]);
+  set_host_rounding(rounding);
   execute(warp, instruction, lanes);
-  std::fesetround(FE_TONEAREST);
+  set_host_rounding(Rounding::nearest);
 }
 
 template <auto function>

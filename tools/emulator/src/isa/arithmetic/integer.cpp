@@ -1,4 +1,5 @@
 // Integer arithmetic. What wraps around is computed in unsigned types, whatever its sign in PTX.
+#include "engine/block.hpp"
 #include "isa/arithmetic/families.hpp"
 
 namespace emulator::isa {
@@ -62,14 +63,20 @@ s32 multiply_add_saturated(s32 a, s32 b, s32 c) {
 // PTX leaves division by zero to the machine. A GPU sets every bit of the result.
 template <class T>
 T divide(T a, T b) {
-  if (b == 0) return static_cast<T>(-1);
-  return std::is_signed_v<T> && b == static_cast<T>(-1) ? negate(a) : a / b;
+  const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);  // which may overflow
+  const T divisor = ((b == 0) | negates) ? 1 : b;
+  // The host has vector instructions that divide doubles, which hold these exactly.
+  using Exact = std::conditional_t<sizeof(T) == 4, double, T>;
+  const auto quotient = static_cast<T>(static_cast<Exact>(a) / static_cast<Exact>(divisor));
+  return b == 0 ? static_cast<T>(-1) : negates ? negate(a) : quotient;
 }
 
 template <class T>
 T remainder(T a, T b) {
-  if (b == 0) return static_cast<T>(-1);
-  return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
+  using Bits = std::common_type_t<std::make_unsigned_t<T>, unsigned>;
+  const auto rest =
+      static_cast<T>(static_cast<Bits>(a) - static_cast<Bits>(divide(a, b)) * static_cast<Bits>(b));
+  return b == 0 ? static_cast<T>(-1) : rest;
 }
 
 template <class T>
@@ -140,12 +147,28 @@ Execute decode_product_24(Decoder& d) {
   });
 }
 
+template <auto function, class T>
+Execute division(Decoder& d) {
+  Lanewise<function>::bind(d);
+  return [](Warp& warp, const Instruction& instruction, Mask lanes) {
+    const Source<T> divisors(warp, instruction, 1);
+    const Mask by_zero = lanes & lanes_where([&](unsigned lane) { return divisors[lane] == 0; });
+    if constexpr (sizeof(T) == 4) {
+      Lanewise<function>::vectorized(warp, instruction, lanes);
+    } else {
+      Lanewise<function>::scalar(warp, instruction, lanes);
+    }
+    if (by_zero != 0) warp.block.observers.on_division_by_zero(warp, instruction, by_zero);
+  };
+}
+
 Execute decode_div(Decoder& d) {
-  return for_type(Integers{}, d.take_type(), [&]<class T>() { return scalar<divide<T>>(d); });
+  return for_type(Integers{}, d.take_type(), [&]<class T>() { return division<divide<T>, T>(d); });
 }
 
 Execute decode_rem(Decoder& d) {
-  return for_type(Integers{}, d.take_type(), [&]<class T>() { return scalar<remainder<T>>(d); });
+  return for_type(Integers{}, d.take_type(),
+                  [&]<class T>() { return division<remainder<T>, T>(d); });
 }
 
 Execute decode_neg(Decoder& d) {
@@ -181,15 +204,18 @@ Execute decode_dot_product(Decoder& d) {
   return scalar<add_dot_product>(d);
 }
 
-constexpr Opcode opcodes[] = {
-    {"add", decode_add},     {"sub", decode_sub},          {"mul", decode_product},
-    {"mad", decode_product}, {"mul24", decode_product_24}, {"mad24", decode_product_24},
-    {"div", decode_div},     {"rem", decode_rem},          {"neg", decode_neg},
-    {"abs", decode_abs},     {"min", decode_min},          {"max", decode_max},
-    {"sad", decode_sad},     {"dp4a", decode_dot_product}, {"dp2a", decode_dot_product}};
+constexpr Family families[] = {
+    {Opcode::add, decode_add},          {Opcode::sub, decode_sub},
+    {Opcode::mul, decode_product},      {Opcode::mad, decode_product},
+    {Opcode::mul24, decode_product_24}, {Opcode::mad24, decode_product_24},
+    {Opcode::div, decode_div},          {Opcode::rem, decode_rem},
+    {Opcode::neg, decode_neg},          {Opcode::abs, decode_abs},
+    {Opcode::min, decode_min},          {Opcode::max, decode_max},
+    {Opcode::sad, decode_sad},          {Opcode::dp4a, decode_dot_product},
+    {Opcode::dp2a, decode_dot_product}};
 
 }  // namespace
 
-Execute decode_integer(Decoder& decoder) { return decode_by_name(decoder, opcodes); }
+Execute decode_integer(Decoder& decoder) { return decode_by_name(decoder, families); }
 
 }  // namespace emulator::isa

@@ -14,8 +14,8 @@
 
 #include "engine/decoder.hpp"
 #include "engine/warp.hpp"
-#include "isa/half.hpp"
 #include "isa/settings.hpp"
+#include "isa/small_floats.hpp"
 
 namespace emulator::isa {
 

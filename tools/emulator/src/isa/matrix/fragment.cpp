@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/diagnostic.hpp"
+#include "engine/grid.hpp"
 #include "support/text.hpp"
 
 namespace emulator::isa {
@@ -36,19 +36,22 @@ Fragment tiled_fragment(Shape shape, Role role, ElementType type) {
   const bool lines_are_columns = role == Role::b || (is_accumulator && shape.n == 32);
   const unsigned lines = lines_are_columns ? shape.n : shape.m;
   const unsigned line_length = is_accumulator ? shape.m * shape.n / lines : shape.k;
-  const unsigned per_lane = is_accumulator ? 2 : 32 / type.bits;  // in each tile
+  const unsigned per_lane = is_accumulator ? 2 : std::max(32 / type.bits, 1U);  // in each tile
   const unsigned tiles_along = line_length / (4 * per_lane);
   if (tiles_along == 0) throw UnsupportedForm{};
   // Tiles come in bands of one or two, and a band runs the length of its lines.
   const unsigned band = lines == 8 || (role == Role::b && lines == 16) ? 1 : 2;
 
-  return fragment_from(type, lines * line_length / warp_size, [&](unsigned lane, unsigned element) {
-    const unsigned tile = element / per_lane;
-    const unsigned line = 8 * (tile / (band * tiles_along) * band + tile % band) + lane / 4;
-    const unsigned along =
-        (tile / band % tiles_along * 4 + lane % 4) * per_lane + element % per_lane;
-    return lines_are_columns ? std::pair(along, line) : std::pair(line, along);
-  });
+  Fragment fragment =
+      fragment_from(type, lines * line_length / warp_size, [&](unsigned lane, unsigned element) {
+        const unsigned tile = element / per_lane;
+        const unsigned line = 8 * (tile / (band * tiles_along) * band + tile % band) + lane / 4;
+        const unsigned along =
+            (tile / band % tiles_along * 4 + lane % 4) * per_lane + element % per_lane;
+        return lines_are_columns ? std::pair(along, line) : std::pair(line, along);
+      });
+  fragment.is_accumulator = is_accumulator;
+  return fragment;
 }
 
 Fragment quad_pair_fragment(Role role, ElementType type, bool row_major) {
@@ -64,37 +67,55 @@ Fragment quad_pair_fragment(Role role, ElementType type, bool row_major) {
 }
 
 Shape take_shape(Decoder& decoder) {
-  constexpr Shape shapes[] = {{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 8, 8},
-                              {8, 8, 4},    {8, 8, 16},  {8, 8, 32},  {8, 8, 128}};
-  return shapes[require_one_of(decoder, {"m16n16k16", "m32n8k16", "m8n32k16", "m16n8k8", "m8n8k4",
-                                         "m8n8k16", "m8n8k32", "m8n8k128"})];
+  // clang-format off
+  constexpr Shape shapes[] = {{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 16, 8},
+                              {8, 8, 4}, {8, 8, 16}, {8, 8, 32}, {8, 8, 128},
+                              {16, 8, 4}, {16, 8, 8}, {16, 8, 16}, {16, 8, 32}, {16, 8, 64}, {16, 8, 128}, {16, 8, 256}};
+  // clang-format on
+  for (const Shape shape : shapes) {
+    if (decoder.take(fmt::format("m{}n{}k{}", shape.m, shape.n, shape.k))) return shape;
+  }
+  throw UnsupportedForm{};
 }
 
 ElementType take_element_type(Decoder& decoder) {
   using enum ElementType::Kind;
-  constexpr ElementType types[] = {
-      {floating, 16},        {floating, 32},      {signed_integer, 32},  {signed_integer, 8},
-      {unsigned_integer, 8}, {signed_integer, 4}, {unsigned_integer, 4}, {unsigned_integer, 1}};
-  return types[require_one_of(decoder, {"f16", "f32", "s32", "s8", "u8", "s4", "u4", "b1"})];
+  constexpr ElementType types[] = {{floating, 16},
+                                   {floating, 32},
+                                   {floating, 64},
+                                   {bfloat, 16},
+                                   {tf32, 32},
+                                   {e4m3, 8},
+                                   {e5m2, 8},
+                                   {signed_integer, 32},
+                                   {signed_integer, 8},
+                                   {unsigned_integer, 8},
+                                   {signed_integer, 4},
+                                   {unsigned_integer, 4},
+                                   {unsigned_integer, 1}};
+  return types[require_one_of(decoder, {"f16", "f32", "f64", "bf16", "tf32", "e4m3", "e5m2", "s32",
+                                        "s8", "u8", "s4", "u4", "b1"})];
 }
 
 void bind_input(Decoder& decoder, std::size_t index, const Fragment& fragment) {
   const std::vector<ptx::Operand>& registers = registers_of(decoder, index, fragment);
-  for (unsigned i = 0; i < fragment.registers(); ++i) decoder.input(registers[i], Type::b32);
+  for (unsigned i = 0; i < fragment.registers(); ++i)
+    decoder.input(registers[i], fragment.register_type());
 }
 
 void bind_output(Decoder& decoder, const Fragment& fragment) {
   for (const ptx::Operand& each : registers_of(decoder, 0, fragment))
-    decoder.output(each, Type::b32);
+    decoder.output(each, fragment.register_type());
 }
 
-void require_whole_warp(const Instruction& instruction, Mask lanes) {
+void require_whole_warp(Warp& warp, const Instruction& instruction, Mask lanes) {
   if (lanes == all_lanes) return;
-  stop_with_error({.line = instruction.line,
-                   .message = concat("only ", std::popcount(lanes),
-                                     " of a warp's 32 lanes execute ", instruction.opcode),
-                   .fix = "every lane of the warp must make the same call, so use whole warps and "
-                          "conditions that are the same in all their lanes"});
+  fail_grid(warp, instruction, Fault::hang,
+            {.problem = Problem::wrong_mask,
+             .message = fmt::format("only {} of a warp's 32 lanes execute {}", std::popcount(lanes),
+                                    instruction.text),
+             .fix = "every lane of the warp must make the same call, so use whole warps and "
+                    "conditions that are the same in all their lanes"});
 }
 
 }  // namespace emulator::isa

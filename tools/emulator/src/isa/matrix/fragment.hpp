@@ -17,7 +17,15 @@ struct Shape {
 enum class Role : std::uint8_t { a, b, accumulator };
 
 struct ElementType {
-  enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating };
+  enum class Kind : std::uint8_t {
+    unsigned_integer,
+    signed_integer,
+    floating,
+    bfloat,
+    tf32,
+    e4m3,
+    e5m2
+  };
   Kind kind;
   unsigned bits;
 };
@@ -28,10 +36,12 @@ struct Place {
 
 struct Fragment {
   ElementType type;
-  unsigned elements;          // in each lane, packed into 32-bit registers
+  unsigned elements;          // in each lane, packed into its registers
   std::vector<Place> places;  // of each lane's elements, lane by lane
+  bool is_accumulator = false;
 
-  [[nodiscard]] unsigned per_register() const { return 32 / type.bits; }
+  [[nodiscard]] unsigned per_register() const { return std::max(32 / type.bits, 1U); }
+  [[nodiscard]] Type register_type() const { return type.bits == 64 ? Type::b64 : Type::b32; }
   [[nodiscard]] unsigned registers() const { return elements / per_register(); }
   [[nodiscard]] Place place(unsigned lane, unsigned element) const {
     return places[lane * elements + element];
@@ -56,8 +66,8 @@ inline bool take_row_major(Decoder& decoder) {
 void bind_input(Decoder& decoder, std::size_t index, const Fragment& fragment);
 void bind_output(Decoder& decoder, const Fragment& fragment);
 
-// Ends the program with a report if some of the warp's lanes are missing.
-void require_whole_warp(const Instruction& instruction, Mask lanes);
+// Ends the grid with a report if some of the warp's lanes are missing.
+void require_whole_warp(Warp& warp, const Instruction& instruction, Mask lanes);
 
 Execute decode_multiply(Decoder& decoder);
 

@@ -1,5 +1,5 @@
 // tex and tld4.
-#include "engine/locate.hpp"
+#include "engine/access.hpp"
 #include "isa/half.hpp"
 #include "isa/texture/geometry.hpp"
 #include "isa/texture/texels.hpp"
@@ -81,8 +81,11 @@ void fetch_from(const ImageObject& texture, Warp& warp, const Instruction& instr
     for (const unsigned lane : EachLane{lanes}) addresses[lane] = taps[lane].taps[tap].address;
     Lanes<Texel> stored{};
     const Mask in_memory = lanes_where([&](unsigned lane) { return addresses[lane] != 0; });
-    read_lanes(warp, instruction, in_memory, addresses, texture.format.bytes(), stored.data(),
-               sizeof(Texel));
+    Access access(warp, instruction, AccessKind::load, texture.format.bytes());
+    std::array<std::byte, sizeof stored> loaded;
+    load_lanes(access, {addresses, Space::global}, in_memory, loaded.data());
+    for (const unsigned lane : EachLane{in_memory})
+      std::memcpy(&stored[lane], &loaded[lane * access.bytes], access.bytes);
 
     for (const unsigned lane : EachLane{lanes}) {
       const Tap& part = taps[lane].taps[tap];
@@ -107,8 +110,8 @@ void execute_fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
   for (Mask rest = lanes; rest != 0;) {
     const std::uint64_t handle = handles[first_lane(rest)];
     const Mask users = rest & lanes_where([&](unsigned lane) { return handles[lane] == handle; });
-    fetch_from(live_object(handle, ImageObject::Kind::texture, instruction), warp, instruction,
-               users, results);
+    fetch_from(live_object(warp, instruction, handle, ImageObject::Kind::texture), warp,
+               instruction, users, results);
     rest &= ~users;
   }
 
@@ -168,7 +171,7 @@ Execute decode_fetch(Decoder& decoder) {
   if (next != decoder.operand_count())
     return nullptr;  // a depth comparison, which needs OpenGL's formats
 
-  decoder.instruction.space = Space::global;
+  decoder.instruction.memory = {.route = MemoryEffect::Route::image, .space = Space::global};
   set_settings(decoder, fetch);
   return execute_fetch;
 }

@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/instruction.hpp"
+#include "engine/grid.hpp"
 
 namespace emulator::isa {
 
@@ -55,11 +55,11 @@ struct ImageObject {
 };
 
 // Returns its handle, which is never 0 and never used again.
-std::uint64_t add_object(ImageObject object);
+std::uint64_t add_object(Machine& machine, ImageObject object);
 // Null if no object of this kind ever had the handle.
-ImageObject* find_object(std::uint64_t handle, ImageObject::Kind kind);
-// For an instruction: ends the program with a report unless the handle is that of a live object.
-const ImageObject& live_object(std::uint64_t handle, ImageObject::Kind kind,
-                               const Instruction& instruction);
+ImageObject* find_object(const Machine& machine, std::uint64_t handle, ImageObject::Kind kind);
+// For an instruction: ends the grid with a report unless the handle is that of a live object.
+const ImageObject& live_object(Warp& warp, const Instruction& instruction, std::uint64_t handle,
+                               ImageObject::Kind kind);
 
 }  // namespace emulator::isa

@@ -16,7 +16,7 @@ void execute_query(Warp& warp, const Instruction& instruction, Mask lanes) {
   const auto query = settings_of<Query>(instruction);
   for (const unsigned lane : EachLane{lanes}) {
     const ImageObject& object =
-        live_object(warp.value(instruction.in[0], lane), query.kind, instruction);
+        live_object(warp, instruction, warp.value(instruction.in[0], lane), query.kind);
     const std::uint64_t level = instruction.in.size() > 1 ? warp.value(instruction.in[1], lane) : 0;
     const Image image = level < object.levels.size() ? object.levels[level] : Image{.layers = 0};
     const bool is_row =

@@ -28,12 +28,11 @@ struct SurfaceAccess {
 };
 
 // Where the lane's bytes are, or nothing if they are outside the surface and that is to be ignored.
-std::optional<std::uint64_t> locate(const Warp& warp, const Instruction& instruction,
-                                    unsigned lane) {
+std::optional<std::uint64_t> place_of(Warp& warp, const Instruction& instruction, unsigned lane) {
   const auto access = settings_of<SurfaceAccess>(instruction);
   const Operand* input = instruction.in.data();
   const ImageObject& surface =
-      live_object(warp.value(*input++, lane), ImageObject::Kind::surface, instruction);
+      live_object(warp, instruction, warp.value(*input++, lane), ImageObject::Kind::surface);
   const Image& image = surface.levels[0];
 
   std::array<int, 4> place{};  // x, y, z and the layer
@@ -41,13 +40,14 @@ std::optional<std::uint64_t> locate(const Warp& warp, const Instruction& instruc
   for (unsigned axis = 0; axis < access.geometry.dimensions; ++axis)
     place[axis] = warp.read<int>(*input++)[lane];
   if (place[0] % access.bytes() != 0) {
-    report_error(
-        {.line = instruction.line,
-         .message = concat("misaligned surface access: x is ", place[0],
-                           ", which is not a multiple of the ", access.bytes(), " bytes accessed"),
+    fail_grid(
+        warp, instruction, Fault::misaligned_address,
+        {.problem = Problem::bad_address,
+         .message = fmt::format(
+             "misaligned surface access: x is {}, which is not a multiple of the {} bytes accessed",
+             place[0], access.bytes()),
          .fix = "a surface's x coordinate counts bytes: multiply the column by the size of an "
                 "element"});
-    throw GridFailure{Fault::misaligned_address};
   }
 
   const int row_bytes = static_cast<int>(image.pitch);
@@ -57,12 +57,12 @@ std::optional<std::uint64_t> locate(const Warp& warp, const Instruction& instruc
     if (place[axis] >= 0 && place[axis] <= last[axis]) continue;
     if (access.boundary == SurfaceAccess::Boundary::trap) {
       constexpr const char* names[] = {"x", "y", "z", "the layer"};
-      report_error({.line = instruction.line,
-                    .message = concat("surface out of bounds: ", names[axis], " is ", place[axis],
-                                      ", and must be from 0 to ", last[axis]),
-                    .fix = "test the coordinates first, or pass cudaBoundaryModeClamp or "
-                           "cudaBoundaryModeZero"});
-      throw GridFailure{Fault::illegal_address};
+      fail_grid(warp, instruction, Fault::illegal_address,
+                {.problem = Problem::bad_address,
+                 .message = fmt::format("surface out of bounds: {} is {}, and must be from 0 to {}",
+                                        names[axis], place[axis], last[axis]),
+                 .fix = "test the coordinates first, or pass cudaBoundaryModeClamp or "
+                        "cudaBoundaryModeZero"});
     }
     if (access.boundary == SurfaceAccess::Boundary::zero || last[axis] < 0) return std::nullopt;
     place[axis] = std::clamp(place[axis], 0, last[axis]);
@@ -76,7 +76,7 @@ void execute_suld(Warp& warp, const Instruction& instruction, Mask lanes) {
   const auto access = settings_of<SurfaceAccess>(instruction);
   for (const unsigned lane : EachLane{lanes}) {
     Bytes bytes{};
-    if (const auto address = locate(warp, instruction, lane)) {
+    if (const auto address = place_of(warp, instruction, lane)) {
       read_memory(warp, instruction, lane, Space::global, *address, bytes.data(), access.bytes());
     }
     for (std::size_t i = 0; i < access.elements; ++i) {
@@ -95,7 +95,7 @@ void execute_sust(Warp& warp, const Instruction& instruction, Mask lanes) {
       const std::uint64_t value = warp.value(instruction.in[access.first_value() + i], lane);
       std::memcpy(&bytes[i * access.element_bytes], &value, access.element_bytes);
     }
-    if (const auto address = locate(warp, instruction, lane)) {
+    if (const auto address = place_of(warp, instruction, lane)) {
       write_memory(warp, instruction, lane, Space::global, *address, bytes.data(), access.bytes());
     }
   }
@@ -114,7 +114,7 @@ std::uint64_t reduce(const SurfaceAccess& access, std::uint64_t a, std::uint64_t
 void execute_sured(Warp& warp, const Instruction& instruction, Mask lanes) {
   const auto access = settings_of<SurfaceAccess>(instruction);
   for (const unsigned lane : EachLane{lanes}) {
-    const auto address = locate(warp, instruction, lane);
+    const auto address = place_of(warp, instruction, lane);
     if (!address) continue;
     std::uint64_t value = 0;
     read_memory(warp, instruction, lane, Space::global, *address, &value, access.bytes());
@@ -137,13 +137,16 @@ Execute decode_surface_access(Decoder& decoder) {
           static_cast<std::uint8_t>(1 << decoder.take_one_of({"", "v2", "v4"}).value_or(0))};
   access.element_bytes = ptx::size_of(access.type);
   if (access.bytes() > static_cast<int>(sizeof(Bytes))) return nullptr;
-  decoder.instruction.space = Space::global;
+  decoder.instruction.memory = {
+      .route = MemoryEffect::Route::image,
+      .kind = decoder.opcode() == Opcode::suld ? AccessKind::load : AccessKind::store,
+      .space = Space::global};
 
   Execute execute = execute_sust;
   if (decoder.name() == "sured") {
     access.reduction = static_cast<SurfaceAccess::Reduction>(
         require_one_of(decoder, {"add", "min", "max", "and", "or"}));
-    decoder.instruction.order = Order::relaxed;
+    decoder.instruction.memory.order = Order::relaxed;
     execute = execute_sured;
   }
   set_settings(decoder, access);

@@ -23,7 +23,10 @@ Execute decode_texture(Decoder& decoder) {
   const std::string_view name = decoder.name();
   if (name == "tex" || name == "tld4") return decode_fetch(decoder);
   if (name == "suld" || name == "sust" || name == "sured") return decode_surface_access(decoder);
-  if (name == "txq" || name == "suq") return decode_query(decoder);
+  if (name == "txq" || name == "suq") {
+    decoder.instruction.dependence = Dependence::others;  // the handle may be a bad one
+    return decode_query(decoder);
+  }
   return nullptr;
 }
 

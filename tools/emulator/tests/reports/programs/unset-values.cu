@@ -103,7 +103,7 @@ __global__ void print_local(int written, int read) {
 }
 CASE(printed) { print_local<<<1, 1>>>(0, 1); }
 
-// fault: the grid is rounded down, so the end of the output is never written
+// warning: the grid is rounded down, so the end of the output is never written
 __global__ void number(int* out, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = i;
@@ -113,9 +113,10 @@ CASE(grid_too_small) {
   int* out = fresh<int>(100);
   number<<<100 / 32, 32>>>(out, 100);
   cudaMemcpy(host.data(), out, 100 * sizeof(int), cudaMemcpyDeviceToHost);  // here
+  cudaFree(out);
 }
 
-// clean, prints 69: a buffer that is only partly filled may be copied whole
+// warning: a buffer that is only partly filled is copied whole, which may be meant
 CASE(partly_filled) {
   std::vector<int> host(100);
   int* out = fresh<int>(100);

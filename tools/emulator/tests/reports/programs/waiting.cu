@@ -75,10 +75,10 @@ CASE(shuffle_across_branches) {
 
 // fault: more blocks wait for each other than the device holds
 __global__ void meet(int* arrivals) {
-  atomicAdd(arrivals, 1);
-  while (atomicAdd(arrivals, 0) < static_cast<int>(gridDim.x)) continue;  // here
+  if (threadIdx.x == 0) atomicAdd(arrivals, 1);
+  while (threadIdx.x == 0 && atomicAdd(arrivals, 0) < static_cast<int>(gridDim.x)) continue;  // here
 }
-CASE(too_many_blocks) { meet<<<1000, 1>>>(memory); }
+CASE(too_many_blocks) { meet<<<300, 1024>>>(memory); }
 
 // fault: nothing sets the flag, while the other threads wait at a barrier
 __global__ void wait_for_flag(volatile int* flag) {
@@ -132,11 +132,11 @@ CASE(return_in_loop) {
   print_element(0);
 }
 
-// fault: the barrier is inside the bounds test
+// clean: the barrier is inside the bounds test, and does not wait for threads that have ended
 __global__ void guarded_barrier(int* out, unsigned n) {
   if (threadIdx.x < n) {
     out[threadIdx.x] = 1;
-    __syncthreads();  // here
+    __syncthreads();
     out[100 + threadIdx.x] = out[0];
   }
 }
