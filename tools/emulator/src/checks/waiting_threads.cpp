@@ -96,6 +96,7 @@ const char* warp_operation_name(const Instruction& instruction) {
          : opcode == shfl  ? "shuffle"
          : opcode == vote  ? "vote"
          : opcode == match ? "match"
+         : opcode == elect ? "election"
                            : "reduction";
 }
 

@@ -39,6 +39,7 @@ constexpr std::uint64_t gap_between_locals = 16 << 10;
 struct SharedVariable {
   static constexpr unsigned slot_bits = 19;
   static constexpr std::uint32_t dynamic_slot = 1;
+  static constexpr std::uint32_t reserved_slot = 2;  // where cooperative groups' large tiles meet
 
   std::string name;
   std::uint64_t bytes;
@@ -53,7 +54,8 @@ class SharedVariables {
   [[nodiscard]] const SharedVariable* in_slot(std::uint32_t slot) const;  // null if there is none
 
  private:
-  std::deque<SharedVariable> all_{{"", 0, SharedVariable::dynamic_slot}};
+  std::deque<SharedVariable> all_{{"", 0, SharedVariable::dynamic_slot},
+                                  {"reserved for the system", 1024, SharedVariable::reserved_slot}};
   // A declaration is known by where its name stands in the program's PTX.
   std::map<const char*, const SharedVariable*> known_;
 };

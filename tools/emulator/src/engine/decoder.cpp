@@ -105,7 +105,18 @@ Operand Decoder::named_input(const ptx::Operand& operand, Type type) {
   return function_.symbol(operand.name).address;
 }
 
+void Decoder::append_halves(const ptx::Operand& operand, std::vector<Operand>& operands) {
+  for (unsigned half = 0; half < 2; ++half) {
+    const std::optional<Operand> found = operand.name == "_"
+                                             ? function_.new_register(8)
+                                             : function_.find_register(operand.name, half);
+    if (!found) throw UnsupportedForm{};
+    operands.push_back(*found);
+  }
+}
+
 void Decoder::input(const ptx::Operand& operand, Type type) {
+  if (type == Type::b128) return append_halves(operand, instruction.in);
   const std::uint8_t width = width_of(type);
   if (operand.kind == Kind::vector) {
     for (const ptx::Operand& element : operand.parts) input(element, type);
@@ -130,6 +141,7 @@ void Decoder::input(const ptx::Operand& operand, Type type) {
 }
 
 void Decoder::output(const ptx::Operand& operand, Type type) {
+  if (type == Type::b128) return append_halves(operand, instruction.out);
   const std::uint8_t width = width_of(type);
   if (operand.kind == Kind::vector) {
     for (const ptx::Operand& element : operand.parts) output(element, type);

@@ -39,7 +39,8 @@ class Decoder {
 
   // Append to instruction.in and instruction.out; a vector adds each of its elements. The operand
   // then has the width of `type`, even where PTX names a wider register. Immediates, special
-  // registers, the addresses of variables and the sink `_` all work.
+  // registers, the addresses of variables and the sink `_` all work. A .b128 register adds its two
+  // halves, the low one first.
   void input(const ptx::Operand& operand, Type type);
   void output(const ptx::Operand& operand, Type type);
   void input(std::size_t index, Type type) { input(operand(index), type); }
@@ -57,6 +58,7 @@ class Decoder {
   std::vector<Instruction> after;
 
  private:
+  void append_halves(const ptx::Operand& operand, std::vector<Operand>& operands);
   Operand named_input(const ptx::Operand& operand, Type type);
 
   FunctionBuilder& function_;

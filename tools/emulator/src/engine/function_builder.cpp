@@ -140,7 +140,7 @@ const Value* FunctionBuilder::find_in_scope(const std::map<ScopedName, const Val
   }
 }
 
-std::optional<Operand> FunctionBuilder::find_register(std::string_view name) {
+std::optional<Operand> FunctionBuilder::find_register(std::string_view name, unsigned half) {
   const ptx::Variable* declaration = find_in_scope(variables_, name);
   if (declaration == nullptr) {  // %r12 is declared by %r<13>
     declaration =
@@ -149,7 +149,7 @@ std::optional<Operand> FunctionBuilder::find_register(std::string_view name) {
   }
   if (declaration == nullptr || declaration->space != Space::reg) return std::nullopt;
   if (declaration->bytes != ptx::size_of(declaration->type)) throw UnsupportedForm{};  // a vector
-  const auto [place, is_new] = registers_.try_emplace({declaration->scope, name});
+  const auto [place, is_new] = registers_.try_emplace({{declaration->scope, name}, half});
   if (is_new) place->second = new_register(width_of(declaration->type), name);
   return place->second;
 }

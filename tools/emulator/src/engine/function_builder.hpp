@@ -16,7 +16,7 @@ std::uint64_t immediate_bits(const ptx::Operand& number, Type type);
 
 // The width that an operand of this type has; see Operand.
 inline std::uint8_t width_of(Type type) {
-  return type == Type::pred ? 0 : ptx::size_of(type) == 8 ? 8 : 4;
+  return type == Type::pred ? 0 : ptx::size_of(type) >= 8 ? 8 : 4;
 }
 
 // A lookup is made from the scope of the statement that is being decoded. One that finds nothing,
@@ -26,7 +26,8 @@ class FunctionBuilder {
   explicit FunctionBuilder(const Function& function);
   std::unique_ptr<const Code> build();
 
-  std::optional<Operand> find_register(std::string_view name);
+  // A .b128 register is kept as two of 8 bytes, and `half` chooses one.
+  std::optional<Operand> find_register(std::string_view name, unsigned half = 0);
   Operand new_register(std::uint8_t width, std::string_view name = {});
   Operand constant(std::uint64_t bits, std::uint8_t width);
 
@@ -60,7 +61,7 @@ class FunctionBuilder {
   std::uint32_t scope_ = 0;
   std::map<ScopedName, const ptx::Variable*> variables_;
   std::map<ScopedName, const ptx::Label*> labels_;
-  std::map<ScopedName, Operand> registers_;
+  std::map<std::pair<ScopedName, unsigned>, Operand> registers_;
 };
 
 }  // namespace emulator

@@ -32,8 +32,18 @@ uint64_t workspace(const Warp& warp) {
   return memory != nullptr ? memory->address : 0;
 }
 
+const SharedVariable& reserved_memory(const Warp& warp) {
+  return *warp.block.grid.machine.program.shared_variables.in_slot(SharedVariable::reserved_slot);
+}
+
+template <uint64_t value>
+uint64_t always(const Warp&) {
+  return value;
+}
+
 template <class Value>
 void write_each_lane(Warp& warp, const Operand& target, Mask lanes, Value value) {
+  if (target.width == 0) return warp.set_predicate(target, lanes_where(value), lanes);
   const auto write_as = [&]<class T>(T) {
     Lanes<T> values;
     for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = value(lane);
@@ -74,6 +84,11 @@ constexpr auto uniform_registers = std::to_array<Uniform>({
     {"%globaltimer", Dependence::time, 3, [](const Warp& w) { return read_nanoseconds(w); }},
     {"%globaltimer_lo", Dependence::time, 3, [](const Warp& w) { return read_nanoseconds(w); }},
     {"%globaltimer_hi", Dependence::time, 3, [](const Warp& w) { return read_nanoseconds(w) >> 32; }},
+    {"%reserved_smem_offset_1", Dependence::launch, 3, [](const Warp& w) -> uint64_t { return reserved_memory(w).address(); }},
+    {"%aggr_smem_size", Dependence::launch, 3, [](const Warp& w) -> uint64_t { return w.block.grid.block_needs.shared_bytes + card(w).reserved_shared_bytes(); }},
+    {"%current_graph_exec", Dependence::launch, 3, always<0>},  // only a graph that a kernel may launch has one
+    {"%cluster_ctarank", Dependence::launch, 3, always<0>},
+    {"%cluster_nctarank", Dependence::launch, 3, always<1>},
     // Cooperative groups' headers find the grid-wide barrier through these two.
     {"%envreg1", Dependence::time, 3, [](const Warp& w) { return workspace(w) >> 32; }},
     {"%envreg2", Dependence::time, 3, [](const Warp& w) { return workspace(w); }},
@@ -124,9 +139,25 @@ constexpr auto per_lane_registers = std::to_array<PerLane>({
     {"%lanemask_ge", read_lane_mask, higher | own},
 });
 
+// Each block is a cluster by itself, so the clusters' registers repeat others.
+constexpr auto cluster_registers = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"%clusterid.x", "%ctaid.x"},
+    {"%clusterid.y", "%ctaid.y"},
+    {"%clusterid.z", "%ctaid.z"},
+    {"%nclusterid.x", "%nctaid.x"},
+    {"%nclusterid.y", "%nctaid.y"},
+    {"%nclusterid.z", "%nctaid.z"},
+    {"%cluster_ctaid.", "%cluster_ctarank"},
+    {"%cluster_nctaid.", "%cluster_nctarank"},
+    {"%is_explicit_cluster", "%cluster_ctarank"},
+});
+
 }  // namespace
 
 std::optional<Instruction> special_register_read(std::string_view name) {
+  for (const auto& [start, same] : cluster_registers) {
+    if (name.starts_with(start)) name = same;
+  }
   Instruction read{.synthetic = true, .opcode = Opcode::mov};
   const auto* uniform = std::ranges::find(uniform_registers, name, &Uniform::name);
   const auto* per_lane = std::ranges::find(per_lane_registers, name, &PerLane::name);

@@ -11,8 +11,6 @@
 namespace emulator::isa {
 namespace {
 
-void left_to_engine(Warp&, const Instruction&, Mask) {}
-
 void trap(Warp&, const Instruction&, Mask) { throw GridFailure{Fault::trap}; }
 
 void sleep(Warp& warp, const Instruction& instruction, Mask lanes) {
@@ -29,7 +27,7 @@ void call_missing(Warp& warp, const Instruction& instruction, Mask /*lanes*/) {
 Execute with_flow(Decoder& decoder, Flow flow) {
   decoder.take("uni");
   decoder.instruction.flow = flow;
-  return left_to_engine;
+  return do_nothing;
 }
 
 Execute decode_indexed_branch(Decoder& decoder) {
@@ -100,6 +98,9 @@ Execute decode_control(Decoder& decoder) {
   if (name == "ret") return with_flow(decoder, Flow::ret);
   if (name == "exit") return with_flow(decoder, Flow::exit);
   if (name == "trap" || name == "brkpt") return trap;
+  // A kernel starts only when the one before has ended, even if it is allowed to overlap it.
+  if (name == "griddepcontrol" && decoder.take_one_of({"wait", "launch_dependents"}))
+    return do_nothing;
   if (name != "nanosleep") return nullptr;
   decoder.input(0, decoder.take_type());
   return sleep;

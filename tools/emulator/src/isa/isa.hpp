@@ -11,14 +11,17 @@ namespace emulator::isa {
 Execute decode(Decoder& decoder);
 void fuse_products(Code& code);
 
+// For hints, and for what the engine carries out itself.
+inline void do_nothing(Warp&, const Instruction&, Mask) {}
+
 Execute decode_move(Decoder& decoder);        // mov, cvta, isspacep
-Execute decode_memory(Decoder& decoder);      // ld, st, prefetch, fences
+Execute decode_memory(Decoder& decoder);      // ld, st, fences, hints to the caches
 Execute decode_atomic(Decoder& decoder);      // atom, red
 Execute decode_control(Decoder& decoder);     // bra, call, ret, exit, trap
 Execute decode_barrier(Decoder& decoder);     // bar, barrier
-Execute decode_warp(Decoder& decoder);        // shfl, vote, match, activemask, bar.warp.sync
+Execute decode_warp(Decoder& decoder);        // shfl, vote, match, redux, elect, bar.warp.sync
 Execute decode_arithmetic(Decoder& decoder);  // all that is computed lane by lane in registers
 Execute decode_texture(Decoder& decoder);     // tex, tld4, txq, suld, sust, sured, suq
-Execute decode_matrix(Decoder& decoder);      // wmma, mma, ldmatrix, movmatrix
+Execute decode_matrix(Decoder& decoder);      // wmma, mma, ldmatrix, stmatrix, movmatrix
 
 }  // namespace emulator::isa

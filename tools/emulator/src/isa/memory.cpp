@@ -1,4 +1,4 @@
-// Loads, stores and fences.
+// Loads, stores, fences, and hints to the caches.
 #include <algorithm>
 #include <cstring>
 
@@ -87,7 +87,9 @@ void fence(Warp& warp, const Instruction& instruction, Mask lanes) {
   warp.block.observers.on_fence(warp, instruction, lanes);
 }
 
-void do_nothing(Warp&, const Instruction&, Mask) {}
+void create_policy(Warp& warp, const Instruction& instruction, Mask lanes) {
+  for (const unsigned lane : EachLane{lanes}) warp.set_value(instruction.out[0], lane, 0);
+}
 
 // Returns choose(T{}), for the integer type T that moves values of `type`.
 template <class Choose>
@@ -100,6 +102,7 @@ Execute for_type(Type type, Choose choose) {
     case 4:
       return choose(std::uint32_t{});
     case 8:
+    case 16:  // as a vector of two
       return choose(std::uint64_t{});
     default:
       throw UnsupportedForm{};
@@ -149,8 +152,21 @@ Execute decode_store(Decoder& decoder) {
   });
 }
 
+Execute decode_proxy_fence(Decoder& decoder) {
+  while (decoder.take_one_of({"proxy", "alias", "async", "async::generic", "mbarrier_init",
+                              "acquire", "release", "cluster", "sync_restrict::shared::cta",
+                              "sync_restrict::shared::cluster"})) {
+  }
+  take_space(decoder);
+  decoder.instruction.opcode = Opcode::other;
+  return do_nothing;
+}
+
 Execute decode_fence(Decoder& decoder) {
+  // These order only what the asynchronous copies, the textures or a cluster's other blocks see.
+  if (decoder.has("proxy") || decoder.has("mbarrier_init")) return decode_proxy_fence(decoder);
   decoder.take_one_of({"sc", "gl"});
+  decoder.take_one_of({"sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
   take_memory_modifiers(decoder, Order::acq_rel);
   return fence;
 }
@@ -162,10 +178,16 @@ Execute decode_memory(Decoder& decoder) {
   if (name == "ld" || name == "ldu") return decode_load(decoder);
   if (name == "st") return decode_store(decoder);
   if (name == "membar" || name == "fence") return decode_fence(decoder);
-  if (name != "prefetch" && name != "prefetchu") return nullptr;
+  using enum Opcode;
+  if (!decoder.instruction.is_one_of({prefetch, prefetchu, applypriority, discard, createpolicy}))
+    return nullptr;
   take_space(decoder);
   decoder.take_one_of({"L1", "L2"});
-  return do_nothing;
+  take_cache_hints(decoder);
+  if (decoder.opcode() != createpolicy) return do_nothing;
+  decoder.take_one_of({"fractional", "range", "cvt"});
+  decoder.output(0, decoder.take_type());
+  return create_policy;
 }
 
 }  // namespace emulator::isa

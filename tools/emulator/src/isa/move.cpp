@@ -50,6 +50,19 @@ void unpack(Warp& warp, const Instruction& instruction, Mask lanes) {
   }
 }
 
+// A mov of 128 bits, which each side holds in two registers or in four.
+void regroup(Warp& warp, const Instruction& instruction, Mask lanes) {
+  for (const unsigned lane : EachLane{lanes}) {
+    __uint128_t whole = 0;
+    for (std::size_t i = instruction.in.size(); i-- > 0;)
+      whole = whole << 8 * instruction.in[i].width | warp.value(instruction.in[i], lane);
+    for (const Operand& target : instruction.out) {
+      warp.set_value(target, lane, static_cast<uint64_t>(whole));
+      whole >>= 8 * target.width;
+    }
+  }
+}
+
 // An address that is not in the space keeps its window, so that a later access can be explained.
 template <bool to_generic>
 void convert_address(Warp& warp, const Instruction& instruction, Mask lanes) {
@@ -88,8 +101,19 @@ Execute read_special_register_directly(Decoder& decoder) {
   return read.execute;
 }
 
+Execute decode_regrouping(Decoder& decoder) {
+  const auto type_of = [&](std::size_t index) {
+    const std::size_t parts = decoder.operand(index).parts.size();
+    return parts == 0 ? Type::b128 : parts == 2 ? Type::b64 : Type::b32;
+  };
+  decoder.output(0, type_of(0));
+  decoder.input(1, type_of(1));
+  return regroup;
+}
+
 Execute decode_mov(Decoder& decoder) {
   const Type type = decoder.take_type();
+  if (type == Type::b128) return decode_regrouping(decoder);
   const bool is_wide = ptx::size_of(type) == 8;
   const std::size_t unpacked = decoder.operand(0).parts.size();
   const std::size_t packed = decoder.operand(1).parts.size();

@@ -1,7 +1,9 @@
-// Shuffles, votes, matches and __syncwarp. Each waits for the live lanes that its mask names. They
-// may come from different branches, as long as they run the same operation with the same mask.
+// Shuffles, votes, matches, reductions, elections and __syncwarp. Each waits for the live lanes
+// that its mask names. They may come from different branches, as long as they run the same
+// operation with the same mask.
 #include "engine/grid.hpp"
 #include "isa/isa.hpp"
+#include "isa/settings.hpp"
 
 namespace emulator::isa {
 namespace {
@@ -12,6 +14,31 @@ using std::uint32_t, std::uint64_t;
 enum class ShuffleMode : std::uint8_t { up, down, butterfly, index };
 enum class VoteMode : std::uint8_t { all, any, uniform, ballot };
 enum class MatchMode : std::uint8_t { all, any };
+enum class ReduceMode : std::uint8_t {
+  add,
+  bit_and,
+  bit_or,
+  bit_xor,
+  min,
+  max,
+  signed_min,
+  signed_max
+};
+
+uint32_t reduce_pair(ReduceMode mode, uint32_t a, uint32_t b) {
+  // clang-format off
+  switch (mode) {
+    case ReduceMode::add: return a + b;
+    case ReduceMode::bit_and: return a & b;
+    case ReduceMode::bit_or: return a | b;
+    case ReduceMode::bit_xor: return a ^ b;
+    case ReduceMode::min: return std::min(a, b);
+    case ReduceMode::max: return std::max(a, b);
+    case ReduceMode::signed_min: return std::min(static_cast<int>(a), static_cast<int>(b));
+    default: return std::max(static_cast<int>(a), static_cast<int>(b));
+  }
+  // clang-format on
+}
 
 // Lanes that are ready to do one operation together.
 class Group {
@@ -30,6 +57,8 @@ class Group {
     if (opcode == Opcode::shfl) shuffle();
     if (opcode == Opcode::vote) vote();
     if (opcode == Opcode::match) match();
+    if (opcode == Opcode::redux) reduce();
+    if (opcode == Opcode::elect) elect();
     warp_.enter(current);
     const std::span paths(paths_.data(), path_count_);
     warp_.block.observers.on_warp_operation(
@@ -90,11 +119,7 @@ class Group {
         [&](const Instruction& vote, Mask lanes) { ayes |= lanes & warp_.predicate(vote.in[0]); });
     for_each_path([&](const Instruction& vote, Mask lanes) {
       const auto mode = static_cast<VoteMode>(vote.immediate);
-      if (mode == VoteMode::ballot) {
-        Lanes<Mask> ballot;
-        ballot.fill(ayes);
-        return warp_.write(vote.out[0], ballot.data(), lanes);
-      }
+      if (mode == VoteMode::ballot) return give_to_all(vote.out[0], ayes, lanes);
       const bool holds = mode == VoteMode::any
                              ? ayes != 0
                              : ayes == lanes_ || (mode == VoteMode::uniform && ayes == 0);
@@ -117,6 +142,33 @@ class Group {
           warp_.set_predicate(match.out[1], same != 0 ? all_lanes : 0, lane_bit(lane));
       }
     });
+  }
+
+  void reduce() {
+    const auto mode = static_cast<ReduceMode>(paths_[0].next->immediate);
+    std::optional<uint32_t> total;
+    for_each_path([&](const Instruction& reduction, Mask lanes) {
+      const auto* values = warp_.read<uint32_t>(reduction.in[0]);
+      for (const unsigned lane : EachLane{lanes})
+        total = total ? reduce_pair(mode, *total, values[lane]) : values[lane];
+    });
+    for_each_path([&](const Instruction& reduction, Mask lanes) {
+      give_to_all(reduction.out[0], total.value_or(0), lanes);
+    });
+  }
+
+  void elect() {
+    const unsigned leader = first_lane(lanes_);
+    for_each_path([&](const Instruction& election, Mask lanes) {
+      give_to_all(election.out[0], leader, lanes);
+      warp_.set_predicate(election.out[1], lane_bit(leader), lanes);
+    });
+  }
+
+  void give_to_all(const Operand& result, uint32_t value, Mask lanes) const {
+    Lanes<uint32_t> values;
+    values.fill(value);
+    warp_.write(result, values.data(), lanes);
   }
 
   Warp& warp_;
@@ -209,6 +261,20 @@ Execute decode_warp(Decoder& decoder) {
     take_result(decoder, Type::b32);
     decoder.input(1, decoder.take_type());
     return as_operation(decoder, decoder.take_one_of({"all", "any"}));
+  }
+  if (name == "redux") {
+    const Type type = decoder.take_type();
+    if (ptx::is_float(type)) return nullptr;
+    decoder.output(0, type);
+    decoder.input(1, type);
+    const unsigned mode = require_one_of(decoder, {"add", "and", "or", "xor", "min", "max"});
+    const bool compares_signs = ptx::is_signed(type) && mode != 0;
+    return as_operation(decoder, compares_signs ? mode + 2 : mode);
+  }
+  if (name == "elect") {
+    if (decoder.operand(0).kind != ptx::Operand::Kind::pair) return nullptr;
+    take_result(decoder, Type::b32);
+    return as_operation(decoder, 0);
   }
   if (name != "activemask") return nullptr;
   decoder.output(0, decoder.take_type());

@@ -184,6 +184,7 @@ Function parse_function(Lexer& lexer, bool is_visible) {
     std::uint64_t product = 1;
     for (; lexer.at_number(); lexer.accept(",")) product *= lexer.integer();
     if (directive == ".maxntid" || directive == ".reqntid") function.max_threads = product;
+    if (directive == ".reqnctapercluster") function.cluster_blocks = product;
   }
   if (!lexer.accept(";")) function.body = lexer.skip_braces();
   return function;

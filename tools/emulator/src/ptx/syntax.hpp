@@ -14,17 +14,17 @@ namespace emulator::ptx {
 // clang-format off
 enum class Type : std::uint8_t {
   pred,
-  b8, b16, b32, b64,
-  u8, u16, u32, u64,
-  s8, s16, s32, s64,
-  f16, f16x2, bf16, bf16x2, f32, f64
+  b8, b16, b32, b64, b128,
+  u8, u16, u32, u64, u16x2,
+  s8, s16, s32, s64, s16x2,
+  e4m3x2, e5m2x2, f16, f16x2, bf16, bf16x2, tf32, f32, f64
 };
 // clang-format on
 
 std::optional<Type> type_named(std::string_view name);  // "u32", with no dot
 unsigned size_of(Type type);                            // in bytes
-inline bool is_signed(Type type) { return type >= Type::s8 && type <= Type::s64; }
-inline bool is_float(Type type) { return type >= Type::f16; }
+inline bool is_signed(Type type) { return type >= Type::s8 && type <= Type::s16x2; }
+inline bool is_float(Type type) { return type >= Type::e4m3x2; }
 
 enum class Space : std::uint8_t { generic, global, constant, shared, local, param, reg };
 
@@ -106,8 +106,9 @@ struct Function {
   bool is_visible = false;
   std::vector<Variable> results;
   std::vector<Variable> parameters;
-  std::uint32_t max_threads = 0;  // from __launch_bounds__; 0 if it has none
-  std::string_view body;          // empty if this only declares it
+  std::uint32_t max_threads = 0;     // from __launch_bounds__; 0 if it has none
+  std::uint32_t cluster_blocks = 1;  // from __cluster_dims__
+  std::string_view body;             // empty if this only declares it
   Resources resources;
 };
 

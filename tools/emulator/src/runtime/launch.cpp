@@ -46,6 +46,7 @@ void check_limits(const Function& kernel, const LaunchShape& shape, cudaError_t 
          "use smaller blocks, or raise the bound");
   }
   check_card_runs(kernel);
+  if (kernel.syntax.cluster_blocks > 1) unsupported("thread block clusters");
   const unsigned registers = kernel.reach().registers;
   if (threads > max_threads_with(registers)) {
     fail(cudaErrorLaunchOutOfResources,

@@ -161,7 +161,7 @@ bool found_unset(const Access& access, const Bytes& bytes, unsigned lane) {
     return bytes.any_unset(access.bytes_of(lane));
   uint64_t word = word_around(*access.region, access.index(lane));
   std::memcpy(reinterpret_cast<std::byte*>(&word) + access.index(lane) % 8, &access.previous[lane],
-              access.bytes);
+              std::min(access.bytes, 8U));
   return word == unset_pattern;
 }
 

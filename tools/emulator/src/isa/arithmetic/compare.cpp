@@ -37,9 +37,9 @@ struct Comparison {
 
 template <class T>
 auto comparable(FloatModes modes, T value, unsigned part) {
-  if constexpr (std::is_same_v<T, Half2>) {
+  if constexpr (FloatPair<T>) {
     return modes.widen(element(value, part));
-  } else if constexpr (std::is_same_v<T, Half>) {
+  } else if constexpr (ShortFloat<T>) {
     return modes.widen(value);
   } else if constexpr (std::is_same_v<T, float>) {
     return modes.flush(value);
@@ -71,13 +71,13 @@ Mask apply_logic(const Warp& warp, const Instruction& instruction, Mask found) {
   return logic == or_ ? found | other : found ^ other;
 }
 
-// In setp p|q, q is for the opposite comparison, or for the second elements of pairs of halves.
+// In setp p|q, q is for the opposite comparison, or for the second elements of pairs.
 template <class T>
 void execute_setp(Warp& warp, const Instruction& instruction, Mask lanes) {
   const Mask first = compare_lanes<T>(warp, instruction, 0);
   const Mask p = apply_logic(warp, instruction, first);
   if (instruction.out.size() == 2) {
-    const Mask second = std::is_same_v<T, Half2> ? compare_lanes<T>(warp, instruction, 1) : ~first;
+    const Mask second = FloatPair<T> ? compare_lanes<T>(warp, instruction, 1) : ~first;
     warp.set_predicate(instruction.out[1], apply_logic(warp, instruction, second), lanes);
   }
   warp.set_predicate(instruction.out[0], p, lanes);
@@ -86,9 +86,8 @@ void execute_setp(Warp& warp, const Instruction& instruction, Mask lanes) {
 template <class T>
 void execute_set(Warp& warp, const Instruction& instruction, Mask lanes) {
   const Mask low = apply_logic(warp, instruction, compare_lanes<T>(warp, instruction, 0));
-  const Mask high = std::is_same_v<T, Half2>
-                        ? apply_logic(warp, instruction, compare_lanes<T>(warp, instruction, 1))
-                        : low;
+  const Mask high =
+      FloatPair<T> ? apply_logic(warp, instruction, compare_lanes<T>(warp, instruction, 1)) : low;
   const u32 truth = settings_of<Comparison>(instruction).truth;
   for (const unsigned lane : EachLane{lanes}) {
     const u32 halves = (has_lane(low, lane) ? 0xffff : 0) | (has_lane(high, lane) ? 0xffff0000 : 0);
@@ -96,7 +95,7 @@ void execute_set(Warp& warp, const Instruction& instruction, Mask lanes) {
   }
 }
 
-using Comparable = Types<u16, u32, u64, s16, s32, s64, Half, Half2, float, double>;
+using Comparable = Types<u16, u32, u64, s16, s32, s64, Half, Half2, Bfloat, Bfloat2, float, double>;
 
 Comparison take_comparison_settings(Decoder& d) {
   return {.outcomes = take_comparison(d),
@@ -136,8 +135,9 @@ Execute decode_set(Decoder& d) {
   const Type type = d.take_type();
   comparison.truth = ~u32{0};
   if (result == Type::f32) comparison.truth = std::bit_cast<u32>(1.0F);
-  if (result == Type::f16) comparison.truth = float_to_half(1);
-  if (result == Type::f16x2) comparison.truth = float_to_half(1) * 0x10001;
+  if (result == Type::f16 || result == Type::f16x2) comparison.truth = half_format.round(1);
+  if (result == Type::bf16 || result == Type::bf16x2) comparison.truth = bfloat_format.round(1);
+  if (result == Type::f16x2 || result == Type::bf16x2) comparison.truth *= 0x10001;
   d.output(0, result);
   bind_comparison(d, comparison, type);
   return for_type(Comparable{}, type, []<class T>() { return execute_set<T>; });

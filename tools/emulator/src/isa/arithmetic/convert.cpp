@@ -5,7 +5,7 @@ namespace emulator::isa {
 namespace {
 
 using AllIntegers = Types<u8, u16, u32, u64, s8, s16, s32, s64>;
-using AllFloats = Types<Half, float, double>;
+using AllFloats = Types<Half, Bfloat, float, double>;
 
 template <class To, class From>
 To cast(From a) {
@@ -34,7 +34,7 @@ u32 pack(IntegerRange range, s32 a, s32 b, u32 rest) {
 u32 pack_16(IntegerRange range, s32 a, s32 b) { return pack(range, a, b, 0); }
 
 // The value of a source, as a float or a double.
-float read_float(FloatModes, Half a) { return to_float(a); }
+float read_float(FloatModes, ShortFloat auto a) { return to_float(a); }
 float read_float(FloatModes modes, float a) {
   return blend(modes.flushes, with_gpu_nan(modes.flush(a)), a);
 }
@@ -42,8 +42,12 @@ double read_float(FloatModes, double a) { return a; }
 
 template <class To, class From>
 To write_float(FloatModes modes, From value) {
-  if constexpr (std::is_same_v<To, Half>) {
-    return modes.narrow(static_cast<double>(value));
+  if constexpr (ShortFloat<To> && std::is_integral_v<From>) {
+    const auto rounded = static_cast<double>(value);
+    return modes.narrow<To>(
+        round_to_odd(rounded, static_cast<double>(value - static_cast<s128>(rounded))));
+  } else if constexpr (ShortFloat<To>) {
+    return modes.narrow<To>(value);
   } else if constexpr (std::is_same_v<To, float>) {
     return modes.clamp(modes.flush(static_cast<float>(value)));
   } else {
@@ -51,19 +55,51 @@ To write_float(FloatModes modes, From value) {
   }
 }
 
-// A NaN keeps its payload only on the way to or from double precision.
+// A NaN keeps its payload only on the way to or from double precision, and from a bfloat to a
+// float, which is a mere shift.
 template <class To, class From>
 To float_to_float(FloatModes modes, From a) {
   if constexpr (std::is_same_v<To, float> && std::is_same_v<From, Half>) {
     return modes.clamp(with_gpu_nan(to_float(a)));
   }
-  if constexpr (std::is_same_v<To, Half> && std::is_same_v<From, double>) {
+  if constexpr (std::is_same_v<To, float> && std::is_same_v<From, Bfloat>) {
+    return read_float(modes, to_float(a));
+  }
+  if constexpr (ShortFloat<To> && std::is_same_v<From, double>) {
+    constexpr FloatFormat format = format_of<To>;
     const u64 bits = std::bit_cast<u64>(a);
-    if (std::isnan(a) && !modes.saturates)
-      return static_cast<Half>((bits >> 48 & 0x8000) | 0x7e00 | (bits >> 42 & 0x1ff));
+    const u64 payload = (bits | u64{1} << 51) >> (52 - format.fraction_bits) & format.nan();
+    if (std::isnan(a) && !modes.saturates) return static_cast<To>((bits >> 48 & 0x8000) | payload);
   }
   return write_float<To>(modes, read_float(modes, a));
 }
+
+// The usual conversion to a 16-bit float, which names no other mode than .rn.
+template <ShortFloat To>
+To shorten(float a) {
+  return static_cast<To>(format_of<To>.round(a));
+}
+
+template <ShortFloat To>
+PairOf<To> shorten_pair(FloatModes modes, float high, float low) {
+  return pair_of(modes.narrow<To>(low), modes.narrow<To>(high));
+}
+
+u32 to_tf32(FloatModes modes, float a) { return modes.narrow(tf32_format, a) << tf32_unused_bits; }
+
+// The 8-bit floats come only in pairs.
+template <const FloatFormat& format>
+struct BytePair {
+  static u16 from_floats(FloatModes modes, float high, float low) {
+    return modes.narrow(format, high) << 8 | modes.narrow(format, low);
+  }
+  static u16 from_halves(FloatModes modes, Half2 pair) {
+    return from_floats(modes, to_float(element(pair, 1)), to_float(element(pair, 0)));
+  }
+  static Half2 to_halves(FloatModes modes, u16 pair) {
+    return shorten_pair<Half>(modes, format.value_of(pair >> 8), format.value_of(pair));
+  }
+};
 
 template <class T>
 T round_to_whole(FloatModes modes, T a) {
@@ -115,7 +151,7 @@ Execute between_integers(Decoder& d, const Conversion& c) {
 
 Execute from_integer(Decoder& d, const Conversion& c) {
   return for_type(AllIntegers{}, c.from, [&]<class From>() {
-    if (c.modes.are_default() && c.to != Type::f16) {
+    if (c.modes.are_default() && ptx::size_of(c.to) >= 4) {
       return for_type(Floats{}, c.to, [&]<class To>() { return vectorized<cast<To, From>>(d); });
     }
     return for_type(AllFloats{}, c.to,
@@ -134,12 +170,31 @@ Execute to_integer(Decoder& d, const Conversion& c) {
   });
 }
 
+template <const FloatFormat& format>
+Execute with_byte_pair(Decoder& d, const Conversion& c) {
+  if (c.from == Type::f32) return scalar<BytePair<format>::from_floats>(d);
+  if (c.from == Type::f16x2) return scalar<BytePair<format>::from_halves>(d);
+  return c.to == Type::f16x2 ? scalar<BytePair<format>::to_halves>(d) : nullptr;
+}
+
 Execute between_floats(Decoder& d, const Conversion& c) {
+  if (c.to == Type::e4m3x2 || c.from == Type::e4m3x2) return with_byte_pair<e4m3_format>(d, c);
+  if (c.to == Type::e5m2x2 || c.from == Type::e5m2x2) return with_byte_pair<e5m2_format>(d, c);
+  if (c.from == Type::f32) {
+    if (c.to == Type::tf32) return scalar<to_tf32>(d);
+    if (c.to == Type::f16x2) return scalar<shorten_pair<Half>>(d);
+    if (c.to == Type::bf16x2) return scalar<shorten_pair<Bfloat>>(d);
+    if (ptx::size_of(c.to) == 2 && c.modes.are_default())
+      return for_type(ShortFloats{}, c.to, [&]<class To>() { return vectorized<shorten<To>>(d); });
+  }
   return for_type(AllFloats{}, c.from, [&]<class From>() {
     if (c.to_whole_number) {
       return c.to == c.from ? vectorized_with_rounding<round_to_whole<From>>(d) : nullptr;
     }
-    if (c.to == Type::f16) return scalar<float_to_float<Half, From>>(d);
+    if (ptx::size_of(c.to) == 2) {
+      return for_type(ShortFloats{}, c.to,
+                      [&]<class To>() { return scalar<float_to_float<To, From>>(d); });
+    }
     return for_type(Floats{}, c.to, [&]<class To>() {
       return vectorized_with_rounding<float_to_float<To, From>>(d);
     });
@@ -166,6 +221,7 @@ Execute decode_convert(Decoder& decoder) {
     c.modes.rounding = static_cast<Rounding>(*rounding);
     c.to_whole_number = true;
   }
+  if (decoder.take("rna")) c.modes.rounding = Rounding::nearest_away;
   if (c.to == Type::f16) c.modes.flushes = false;  // on a GPU, not even the source is flushed
   set_settings(decoder, c.modes);
   if (ptx::is_float(c.from)) {

@@ -41,6 +41,31 @@ struct Maximum {
   }
 };
 
+// The modifiers that only min and max have.
+struct Choice {
+  FloatModes modes;
+  bool passes_nan_on;   // .NaN
+  bool combines_signs;  // .xorsign.abs: it compares sizes, and gives the sign of the product
+};
+
+template <class Operation, class T>
+T choose(Choice choice, T a, T b) {
+  if constexpr (FloatPair<T>) {
+    return pair_of(choose<Operation>(choice, element(a, 0), element(b, 0)),
+                   choose<Operation>(choice, element(a, 1), element(b, 1)));
+  } else if constexpr (ShortFloat<T>) {
+    const FloatModes modes = choice.modes;
+    return modes.narrow<T>(choose<Operation>(choice, modes.widen(a), modes.widen(b)));
+  } else {
+    a = choice.modes.flush(a);
+    b = choice.modes.flush(b);
+    if (choice.passes_nan_on && std::isunordered(a, b)) return with_gpu_nan(a + b);
+    if (!choice.combines_signs) return with_gpu_nan(Operation::of(a, b));
+    const float size = Operation::of(std::abs(a), std::abs(b));
+    return with_gpu_nan(std::signbit(a) != std::signbit(b) ? -size : size);
+  }
+}
+
 // div.approx multiplies by the reciprocal, which is flushed to zero for a huge divisor.
 struct ApproximateDivide {
   template <class T>
@@ -53,6 +78,23 @@ struct ApproximateDivide {
 float twice(Multiply, float a, float b) { return 2 * a * b; }
 float twice(Divide, float a, float b) { return 2 * a / b; }
 float twice(MultiplyAdd, float a, float b, float c) { return std::fma(2 * a, b, 2 * c); }
+
+// An operation on 16-bit floats, in double precision. That has so many more digits that rounding
+// twice changes nothing, unless a product of bfloats lies on a tie and a far smaller term decides.
+template <class Operation, class... Inputs>
+double in_double(Operation, Inputs... inputs) {
+  return Operation::of(inputs...);
+}
+
+double sum_to_odd(double a, double b) {
+  const double sum = a + b;
+  const double part_of_b = sum - a;
+  return round_to_odd(sum, (a - (sum - part_of_b)) + (b - part_of_b));
+}
+
+double in_double(MultiplyAdd, double a, double b, double c) { return sum_to_odd(a * b, c); }
+double in_double(MultiplySubtract, double a, double b, double c) { return sum_to_odd(a * b, -c); }
+double in_double(SubtractProduct, double a, double b, double c) { return sum_to_odd(-a * b, c); }
 
 // An operation's forms for each type, where `Inputs` repeats T once for each operand.
 template <class Operation, class T, class Signature = decltype(&Operation::template of<T>)>
@@ -75,13 +117,16 @@ struct Forms<Operation, T, T (*)(Inputs...)> {
     return modes.clamp(modes.flush(result));
   }
 
-  // T is double here, which has so many more digits that rounding twice changes nothing.
-  static Half half(FloatModes modes, std::conditional_t<true, Half, Inputs>... inputs) {
-    return modes.narrow(Operation::of(T{modes.widen(inputs)}...));
-  }
-
-  static Half2 half_pair(FloatModes modes, std::conditional_t<true, Half2, Inputs>... inputs) {
-    return pair_of(half(modes, element(inputs, 0)...), half(modes, element(inputs, 1)...));
+  // For a 16-bit float, or a pair of them.
+  template <class Short>
+  static Short on_short(FloatModes modes, std::conditional_t<true, Short, Inputs>... inputs) {
+    if constexpr (FloatPair<Short>) {
+      using Element = decltype(element(Short{}, 0));
+      return pair_of(on_short<Element>(modes, element(inputs, 0)...),
+                     on_short<Element>(modes, element(inputs, 1)...));
+    } else {
+      return modes.narrow<Short>(in_double(Operation{}, double{modes.widen(inputs)}...));
+    }
   }
 };
 
@@ -108,10 +153,18 @@ FloatModes take_modes(Decoder& d) {
   return modes;
 }
 
+template <class T, class... Others>
+constexpr bool is_one_of = (std::is_same_v<T, Others> || ...);
+
 template <class Operation>
-Execute decode_half(Decoder& d, Type type) {
-  if (type == Type::f16) return scalar<Forms<Operation, double>::half>(d);
-  if (type == Type::f16x2) return scalar<Forms<Operation, double>::half_pair>(d);
+Execute decode_short(Decoder& d, Type type) {
+  // Of the operations, only these exist for 16-bit floats.
+  if constexpr (is_one_of<Operation, Add, Subtract, Multiply, MultiplyAdd, Negate, Absolute,
+                          Minimum, Maximum, Exp2, Tanh>) {
+    return for_type(ShortFloatsAndPairs{}, type, [&]<class Short>() {
+      return scalar<Forms<Operation, double>::template on_short<Short>>(d);
+    });
+  }
   return nullptr;
 }
 
@@ -119,7 +172,7 @@ Execute decode_half(Decoder& d, Type type) {
 template <class Operation>
 Execute decode_basic(Decoder& d, Type type) {
   const FloatModes modes = take_modes(d);
-  if (type != Type::f32 && type != Type::f64) return decode_half<Operation>(d, type);
+  if (type != Type::f32 && type != Type::f64) return decode_short<Operation>(d, type);
   return for_type(Floats{}, type, [&]<class T>() {
     if (modes.are_default()) return vectorized<Forms<Operation, T>::plain>(d);
     return vectorized_with_rounding<Forms<Operation, T>::with_modes>(d);
@@ -132,6 +185,17 @@ Execute decode_exact(Decoder& d) {
                            std::ranges::none_of(std::array{"rn", "rz", "rm", "rp"},
                                                 [&](auto mode) { return d.has(mode); });
   return decode_basic<Operation>(d, d.take_type());
+}
+
+// min and max.
+template <class Operation>
+Execute decode_choice(Decoder& d) {
+  const bool passes_nan_on = d.take("NaN");
+  const bool combines_signs = d.take("xorsign") && d.take("abs");
+  if (!passes_nan_on && !combines_signs) return decode_exact<Operation>(d);
+  set_settings(d, Choice{FloatModes::take(d), passes_nan_on, combines_signs});
+  return for_type(Types<float, Half, Half2, Bfloat, Bfloat2>{}, d.take_type(),
+                  [&]<class T>() { return scalar<choose<Operation, T>>(d); });
 }
 
 // rcp, sqrt and rsqrt.
@@ -150,7 +214,7 @@ Execute decode_transcendental(Decoder& d) {
   take_modes(d);
   const Type type = d.take_type();
   if (type == Type::f32) return scalar<Forms<Operation, float>::with_modes>(d);
-  return decode_half<Operation>(d, type);
+  return decode_short<Operation>(d, type);
 }
 
 Execute decode_div(Decoder& d) {
@@ -175,8 +239,8 @@ constexpr Family families[] = {{Opcode::add, decode_exact<Add>},
                                {Opcode::div, decode_div},
                                {Opcode::neg, decode_exact<Negate>},
                                {Opcode::abs, decode_exact<Absolute>},
-                               {Opcode::min, decode_exact<Minimum>},
-                               {Opcode::max, decode_exact<Maximum>},
+                               {Opcode::min, decode_choice<Minimum>},
+                               {Opcode::max, decode_choice<Maximum>},
                                {Opcode::copysign, decode_copysign},
                                {Opcode::rcp, decode_root_or_reciprocal<Reciprocal>},
                                {Opcode::sqrt, decode_root_or_reciprocal<SquareRoot>},
@@ -191,8 +255,10 @@ constexpr Family families[] = {{Opcode::add, decode_exact<Add>},
 
 Execute fused(Type type, FloatModes modes, Fusion fusion) {
   const auto of = [&]<class Operation>(Operation) -> Execute {
-    if (type == Type::f16) return Lanewise<Forms<Operation, double>::half>::scalar;
-    if (type == Type::f16x2) return Lanewise<Forms<Operation, double>::half_pair>::scalar;
+    const Execute on_short = for_type(ShortFloatsAndPairs{}, type, []<class Short>() -> Execute {
+      return Lanewise<Forms<Operation, double>::template on_short<Short>>::scalar;
+    });
+    if (on_short != nullptr) return on_short;
     return for_type(Floats{}, type, [&]<class T>() -> Execute {
       if (modes.are_default()) return Lanewise<Forms<Operation, T>::plain>::vectorized;
       return Lanewise<Forms<Operation, T>::with_modes>::vectorized;

@@ -1,4 +1,4 @@
-// What all floating-point instructions share: rounding modes, .ftz, .sat, and which NaN they give.
+// What all floating-point instructions share: rounding modes, limits, and which NaN they give.
 #pragma once
 
 #include <bit>
@@ -34,16 +34,19 @@ T blend(u32 first, T a, T b) {
 
 struct FloatModes {
   Rounding rounding = Rounding::nearest;
-  u8 flushes = 0;    // .ftz: subnormal inputs and results become zero
-  u8 saturates = 0;  // .sat: the result is clamped to [0, 1]
+  u8 flushes = 0;       // .ftz: subnormal inputs and results become zero
+  u8 saturates = 0;     // .sat: the result is clamped to [0, 1]
+  u8 rectifies = 0;     // .relu: a negative result becomes 0
+  u8 stays_finite = 0;  // .satfinite: what is too large gives the largest number
 
   static FloatModes take(Decoder& decoder) {
     return {static_cast<Rounding>(decoder.take_one_of({"rn", "rz", "rm", "rp"}).value_or(0)),
-            decoder.take("ftz"), decoder.take("sat")};
+            decoder.take("ftz"), decoder.take("sat"), decoder.take("relu"),
+            decoder.take("satfinite")};
   }
 
   [[nodiscard]] bool are_default() const {
-    return rounding == Rounding::nearest && !flushes && !saturates;
+    return rounding == Rounding::nearest && !flushes && !saturates && !rectifies && !stays_finite;
   }
 
   template <class T>
@@ -62,15 +65,34 @@ struct FloatModes {
     return blend(saturates, clamped, value);
   }
 
-  [[nodiscard]] float widen(Half half) const { return flush(to_float(half), smallest_normal_half); }
+  template <ShortFloat T>
+  [[nodiscard]] float widen(T number) const {
+    return flush(to_float(number), to_float(static_cast<T>(format_of<T>.smallest_normal())));
+  }
 
-  [[nodiscard]] Half narrow(double value) const {
-    const u16 bits = round_to_half(clamp(value), rounding);
+  // The bits of the result in one of the small formats.
+  [[nodiscard, gnu::always_inline]] u32 narrow(FloatFormat format, double value) const {
+    value = rectifies && value <= 0 ? 0 : clamp(value);
+    const u32 bits = format.round(value, rounding, stays_finite);
     // Doubled, it is rounded to full precision: see Forms::with_modes().
-    const bool flushed = flushes && (round_to_half(2 * clamp(value), rounding) & 0x7fff) < 0x800;
-    return static_cast<Half>(flushed ? bits & 0x8000 : bits);
+    const bool flushed = flushes && (format.round(2 * value, rounding) & format.nan()) <
+                                        2 * format.smallest_normal();
+    return flushed ? bits & format.sign() : bits;
+  }
+
+  template <ShortFloat T>
+  [[nodiscard, gnu::noinline]] T narrow(double value) const {
+    return static_cast<T>(narrow(format_of<T>, value));
   }
 };
+
+// Rounding twice gives the same as rounding once, if the first rounding is to an odd last digit
+// whenever it is inexact, and keeps two more digits. `error` is what `rounded` lacks.
+inline double round_to_odd(double rounded, double error) {
+  const auto bits = std::bit_cast<u64>(rounded);
+  if (!(std::abs(error) > 0) || bits % 2 == 1) return rounded;
+  return std::bit_cast<double>((error > 0) == (rounded > 0) ? bits + 1 : bits - 1);
+}
 
 // What executes a product and a sum as one instruction, with one rounding. Its inputs are the two
 // factors and then the other term.

@@ -35,6 +35,18 @@ T maximum(T a, T b) {
   return a > b ? a : b;
 }
 
+// With .relu, a negative result becomes 0.
+template <auto function, class T>
+T rectified(T a, T b) {
+  return maximum<T>(function(a, b), 0);
+}
+
+// For .s16x2 and .u16x2.
+template <auto function>
+u32 on_pairs(u32 a, u32 b) {
+  return static_cast<u16>(function(a, b)) | static_cast<u32>(function(a >> 16, b >> 16)) << 16;
+}
+
 s32 add_saturated(s32 a, s32 b) { return saturate(s64{a} + b, 32, true); }
 s32 subtract_saturated(s32 a, s32 b) { return saturate(s64{a} - b, 32, true); }
 
@@ -103,6 +115,7 @@ u32 add_dot_product(DotProduct dot, u32 a, u32 b, u32 c) {
 Execute decode_add(Decoder& d) {
   const Type type = d.take_type();
   if (type == Type::s32 && d.take("sat")) return scalar<add_saturated>(d);
+  if (type == Type::u16x2 || type == Type::s16x2) return vectorized<on_pairs<add<u16>>>(d);
   return for_type(Unsigned{}, unsigned_type(type),
                   [&]<class T>() { return vectorized<add<T>>(d); });
 }
@@ -179,12 +192,21 @@ Execute decode_abs(Decoder& d) {
   return for_type(Signed{}, d.take_type(), [&]<class T>() { return vectorized<absolute<T>>(d); });
 }
 
-Execute decode_min(Decoder& d) {
-  return for_type(Integers{}, d.take_type(), [&]<class T>() { return vectorized<minimum<T>>(d); });
-}
+template <bool is_maximum, class T>
+constexpr auto extreme = is_maximum ? maximum<T> : minimum<T>;
 
-Execute decode_max(Decoder& d) {
-  return for_type(Integers{}, d.take_type(), [&]<class T>() { return vectorized<maximum<T>>(d); });
+// min and max.
+template <bool is_maximum>
+Execute decode_extreme(Decoder& d) {
+  const Type type = d.take_type();
+  if (type == Type::s32 && d.take("relu"))
+    return vectorized<rectified<extreme<is_maximum, s32>, s32>>(d);
+  if (type == Type::s16x2 && d.take("relu"))
+    return vectorized<on_pairs<rectified<extreme<is_maximum, s16>, s16>>>(d);
+  if (type == Type::s16x2) return vectorized<on_pairs<extreme<is_maximum, s16>>>(d);
+  if (type == Type::u16x2) return vectorized<on_pairs<extreme<is_maximum, u16>>>(d);
+  return for_type(Integers{}, type,
+                  [&]<class T>() { return vectorized<extreme<is_maximum, T>>(d); });
 }
 
 Execute decode_sad(Decoder& d) {
@@ -204,15 +226,21 @@ Execute decode_dot_product(Decoder& d) {
   return scalar<add_dot_product>(d);
 }
 
-constexpr Family families[] = {
-    {Opcode::add, decode_add},          {Opcode::sub, decode_sub},
-    {Opcode::mul, decode_product},      {Opcode::mad, decode_product},
-    {Opcode::mul24, decode_product_24}, {Opcode::mad24, decode_product_24},
-    {Opcode::div, decode_div},          {Opcode::rem, decode_rem},
-    {Opcode::neg, decode_neg},          {Opcode::abs, decode_abs},
-    {Opcode::min, decode_min},          {Opcode::max, decode_max},
-    {Opcode::sad, decode_sad},          {Opcode::dp4a, decode_dot_product},
-    {Opcode::dp2a, decode_dot_product}};
+constexpr Family families[] = {{Opcode::add, decode_add},
+                               {Opcode::sub, decode_sub},
+                               {Opcode::mul, decode_product},
+                               {Opcode::mad, decode_product},
+                               {Opcode::mul24, decode_product_24},
+                               {Opcode::mad24, decode_product_24},
+                               {Opcode::div, decode_div},
+                               {Opcode::rem, decode_rem},
+                               {Opcode::neg, decode_neg},
+                               {Opcode::abs, decode_abs},
+                               {Opcode::min, decode_extreme<false>},
+                               {Opcode::max, decode_extreme<true>},
+                               {Opcode::sad, decode_sad},
+                               {Opcode::dp4a, decode_dot_product},
+                               {Opcode::dp2a, decode_dot_product}};
 
 }  // namespace
 

@@ -3,7 +3,7 @@
 namespace emulator::isa {
 
 Type unsigned_type(Type type) {
-  if (type == Type::pred) return type;
+  if (type == Type::pred || type == Type::b128) return type;
   switch (ptx::size_of(type)) {
     case 1:
       return Type::u8;

@@ -47,6 +47,8 @@ template <> inline constexpr std::optional<Type> type_of<s32> = Type::s32;
 template <> inline constexpr std::optional<Type> type_of<s64> = Type::s64;
 template <> inline constexpr std::optional<Type> type_of<Half> = Type::f16;
 template <> inline constexpr std::optional<Type> type_of<Half2> = Type::f16x2;
+template <> inline constexpr std::optional<Type> type_of<Bfloat> = Type::bf16;
+template <> inline constexpr std::optional<Type> type_of<Bfloat2> = Type::bf16x2;
 template <> inline constexpr std::optional<Type> type_of<float> = Type::f32;
 template <> inline constexpr std::optional<Type> type_of<double> = Type::f64;
 // clang-format on
@@ -61,6 +63,8 @@ using Unsigned = Types<u16, u32, u64>;
 using Signed = Types<s16, s32, s64>;
 using Integers = Types<u16, u32, u64, s16, s32, s64>;
 using Floats = Types<float, double>;
+using ShortFloats = Types<Half, Bfloat>;
+using ShortFloatsAndPairs = Types<Half, Half2, Bfloat, Bfloat2>;
 
 // Calls decode<T>() with the C++ type for `type`, or returns null if that is not in the list. The
 // untyped .b32 counts as .u32.

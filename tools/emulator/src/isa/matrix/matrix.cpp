@@ -150,7 +150,8 @@ Movement movement_for(const Fragment& fragment, bool row_major, Space space) {
   movement.registers = fragment.registers();
   movement.line_alignment =
       space == Space::shared && bits == 16 && !fragment.is_accumulator ? 16 : movement.bytes;
-  const unsigned lanes_in_line = std::min(4U, line_bytes / movement.bytes);
+  const unsigned lanes_in_line =
+      std::min(std::max(4U, warp_size / lines), line_bytes / movement.bytes);
   const unsigned parts_along = line_bytes / movement.bytes / lanes_in_line;
   for (unsigned i = 0; i < movement.parts * warp_size; ++i) {
     const unsigned part = i / warp_size, lane = i % warp_size;

@@ -67,11 +67,11 @@ Lanes<double> numbers_in(const Warp& warp, const Operand& operand, ElementType t
   };
   switch (type.kind) {
     case floating:
-      if (type.bits == 16) convert([](u32 bits) { return half_to_float(bits); });
+      if (type.bits == 16) convert([](u32 bits) { return half_format.value_of(bits); });
       if (type.bits == 32) convert([](u32 bits) { return std::bit_cast<float>(bits); });
       break;
     case bfloat:
-      convert([](u32 bits) { return std::bit_cast<float>(bits << 16); });
+      convert([](u32 bits) { return bfloat_format.value_of(bits); });
       break;
     case tf32:
       convert([](u32 bits) {
@@ -96,7 +96,7 @@ u64 to_bits(double sum, ElementType type, bool saturates) {
     const auto whole = static_cast<s64>(sum);
     return static_cast<u32>(saturates ? saturate(whole, 32, true) : whole);
   }
-  if (type.bits == 16) return round_to_half(sum, Rounding::nearest);
+  if (type.bits == 16) return half_format.round(sum);
   return type.bits == 64 ? std::bit_cast<u64>(sum)
                          : std::bit_cast<u32>(with_gpu_nan(static_cast<float>(sum)));
 }

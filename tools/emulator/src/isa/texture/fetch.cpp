@@ -1,6 +1,6 @@
 // tex and tld4.
 #include "engine/access.hpp"
-#include "isa/half.hpp"
+#include "isa/small_floats.hpp"
 #include "isa/texture/geometry.hpp"
 #include "isa/texture/texels.hpp"
 
@@ -120,7 +120,8 @@ void execute_fetch(Warp& warp, const Instruction& instruction, Mask lanes) {
   if (type == Type::f16 || type == Type::f16x2) {
     for (const unsigned lane : EachLane{lanes}) {
       Texel& texel = results[lane];
-      for (std::uint32_t& channel : texel) channel = float_to_half(std::bit_cast<float>(channel));
+      for (std::uint32_t& channel : texel)
+        channel = half_format.round(std::bit_cast<float>(channel));
       if (type == Type::f16x2) texel = {texel[1] << 16 | texel[0], texel[3] << 16 | texel[2]};
     }
   }

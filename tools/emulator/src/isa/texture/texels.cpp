@@ -25,7 +25,7 @@ float from_srgb(double value) {
 u32 convert(const ImageObject& texture, unsigned channel, s64 stored) {
   const TexelFormat& format = texture.format;
   if (holds_halves(format)) {
-    return std::bit_cast<u32>(half_to_float(stored));
+    return std::bit_cast<u32>(half_format.value_of(stored));
   }
   if (!is_normalized(texture)) return stored;
   const float value = std::max(static_cast<float>(stored) / format.largest_integer(), -1.0F);
@@ -45,7 +45,7 @@ s64 stored_channel(const ImageObject& texture, const Tap& tap, const Texel& stor
                       : packed_field(u64{stored[1]} << 32 | stored[0], channel, bits, is_signed);
   }
   const float colour = texture.sampling.borderColor[channel];
-  if (holds_halves(format)) return round_to_half(colour, Rounding::zero);
+  if (holds_halves(format)) return half_format.round(colour, Rounding::zero);
   if (!is_normalized(texture)) return packed_field(std::bit_cast<u32>(colour), 0, bits, is_signed);
   return std::lround(std::clamp(colour, is_signed ? -1.0F : 0.0F, 1.0F) * format.largest_integer());
 }
@@ -65,7 +65,7 @@ float filtered_integer(const TexelFormat& format, s64 sum) {
 float filtered_float(const TexelFormat& format, double sum) {
   const double value = sum / whole_weight * (1 + 0x1p-50);
   if (!holds_halves(format)) return with_gpu_nan(static_cast<float>(value));
-  return half_to_float(round_to_half(value, Rounding::nearest));
+  return half_format.value_of(half_format.round(value, Rounding::nearest));
 }
 
 }  // namespace
