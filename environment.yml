@@ -24,6 +24,7 @@ dependencies:
   - tbb-devel
   - elfutils # libdw
   - xxhash
+  - eigen=3.4
   - zlib
   - doctest
   - pytest

@@ -3,9 +3,8 @@ project(09-tiling LANGUAGES C CXX)
 include(../cmake/lab.cmake)
 
 # `mma` needs compute capability 8.0.
-if(LAB_BACKEND STREQUAL gpu AND TARGET CUDA::cublas)
-  set(has_cublas ON)
-  lab_lesson(BENCH_LIBRARIES CUDA::cublas MAY_SKIP mma)
+if(TARGET lab_cublas)
+  lab_lesson(BENCH_LIBRARIES lab_cublas MAY_SKIP mma)
   target_compile_definitions(${PROJECT_NAME} PRIVATE LAB_HAS_CUBLAS)
 else()
   lab_lesson(WITHOUT bench/baselines/cublas.cpp MAY_SKIP mma)

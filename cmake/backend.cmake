@@ -1,5 +1,6 @@
 # Chooses the backend. nvcc compiles for both, and they differ in what programs are linked with:
-# the targets lab_cuda and lab_curand stand for the toolkit's libraries or for the emulator.
+# the targets lab_cuda and lab_curand stand for the toolkit's libraries or for the emulator. So does
+# lab_cublas, if the toolkit has cuBLAS.
 set(LAB_BACKEND auto CACHE STRING "gpu, cpu, or auto for gpu where there is one")
 
 execute_process(COMMAND sh "${LAB_ROOT}/cmake/gpu-architectures.sh"
@@ -54,4 +55,11 @@ else()
   target_compile_options(lab_cuda INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:-g1;-fno-optimize-sibling-calls>")
   target_link_libraries(lab_curand INTERFACE lab_cuda)
   message(STATUS "Backend: cpu. Kernels run on the emulator, and are checked but not timed")
+endif()
+
+if(LAB_BACKEND STREQUAL gpu AND TARGET CUDA::cublas)
+  add_library(lab_cublas INTERFACE)
+  target_link_libraries(lab_cublas INTERFACE CUDA::cublas)
+elseif(LAB_BACKEND STREQUAL cpu AND EMULATOR_HAS_CUBLAS)
+  add_library(lab_cublas ALIAS lab_cuda)
 endif()

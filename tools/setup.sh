@@ -47,6 +47,7 @@ missing_packages() {
     has_header oneapi/tbb.h || echo libtbb-dev
     has_header elfutils/libdwfl.h || echo libdw-dev
     has_header xxhash.h || echo libxxhash-dev
+    has_header eigen3/Eigen/Core || echo libeigen3-dev
     compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || echo pocl-opencl-icd
     if [[ $2 == grade || $2 == test ]]; then has bwrap || echo bubblewrap; fi
   fi

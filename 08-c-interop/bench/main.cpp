@@ -18,8 +18,7 @@ Step cublas_step() {
 #ifdef LAB_HAS_CUBLAS
   return {step, cublas_runner, Group::on_device, Precision::in_float};
 #else
-  step.missing =
-      lab::emulated() ? "the emulator does not support cuBLAS" : "cuBLAS is not installed";
+  step.missing = "cuBLAS is not installed";
   return {step, [](Job&) { return Runner{}; }, Group::on_device};
 #endif
 }

@@ -1,5 +1,5 @@
 lab_sanitize(memcheck racecheck initcheck synccheck ARGS --n 10003 --step one-shot --step handle --step resident --step fused)
-if(has_cublas)
+if(TARGET lab_cublas)
   lab_baselines(direct cpu cpu-fused cublas)
 else()
   lab_baselines(direct cpu cpu-fused)

@@ -61,12 +61,9 @@ class Interop(LessonTest):
 
     def test_cublas_is_right_or_says_why_it_was_skipped(self):
         (row,) = self.report("--n", 1001, steps=["cublas"])["steps"]
-        if EMULATED:
-            self.assertEqual(row["skipped"], "the emulator does not support cuBLAS")
-        elif "skipped" in row:
+        if "skipped" in row:
             self.skipTest(row["skipped"])
-        else:
-            self.assertIs(row["ok"], True)
+        self.assertIs(row["ok"], True)
 
     @gpu_only
     def test_huge_arrays_past_two_to_the_31(self):

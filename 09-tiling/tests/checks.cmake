@@ -1,4 +1,4 @@
-if(has_cublas)
+if(TARGET lab_cublas)
   lab_baselines(cublas cublas-half)
 endif()
 lab_sanitize(memcheck racecheck initcheck synccheck ARGS --m 150 --n 133 --k 301

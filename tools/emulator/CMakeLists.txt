@@ -5,6 +5,8 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 include(cmake/dependencies.cmake)
 find_path(EMULATOR_TOOLKIT_HEADERS cuda_runtime_api.h
   PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+# A toolkit may be installed without cuBLAS, and then no program can call it.
+find_file(EMULATOR_HAS_CUBLAS cublasLt.h PATHS "${EMULATOR_TOOLKIT_HEADERS}" NO_DEFAULT_PATH)
 set(EMULATOR_ARCH_FLAGS -march=native CACHE STRING "Chooses the host's vector instructions")
 set(EMULATOR_FLAGS "" CACHE STRING "More flags for the library alone, such as -fsanitize=thread")
 

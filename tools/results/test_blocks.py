@@ -86,7 +86,7 @@ def test_a_misspelt_block_is_an_error(tmp_path, block):
 def first_release(tmp_path, monkeypatch):
     """Has redraw.py work on a copy of the course, with the first release's results."""
     root = tmp_path / "course"
-    shutil.copytree(redraw.ROOT, root, ignore=shutil.ignore_patterns("build", ".*", "emulator"))
+    shutil.copytree(redraw.ROOT, root, ignore=shutil.ignore_patterns("build", ".*"))
     for suffix in "json", "csv":
         shutil.copy(RECORDS / f"first_release.{suffix}", root / f"docs/results/h200.{suffix}")
     monkeypatch.setattr(redraw, "ROOT", root)

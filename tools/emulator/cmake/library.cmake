@@ -1,8 +1,12 @@
 # The target cudaemu, which is lib/libcudaemu.so.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 # The runtime API is not where the time goes, so it is compiled as one unit, and unoptimized.
-file(GLOB slow_sources CONFIGURE_DEPENDS src/runtime/*.cpp src/wiring.cpp src/profile/entry_points.cpp)
+file(GLOB slow_sources CONFIGURE_DEPENDS src/runtime/*.cpp src/libraries/curand.cpp src/wiring.cpp
+  src/profile/entry_points.cpp)
 list(REMOVE_ITEM sources ${slow_sources})
+if(NOT EMULATOR_HAS_CUBLAS)
+  list(FILTER sources EXCLUDE REGEX "/src/libraries/cublas/")
+endif()
 add_library(cudaemu SHARED ${sources})
 add_library(cudaemu-runtime OBJECT ${slow_sources} "${generated}/unsupported.inc" "${generated}/per_thread.inc")
 
@@ -15,8 +19,8 @@ target_link_options(cudaemu PRIVATE ${EMULATOR_FLAGS} -Wl,-Bsymbolic -Wl,-z,node
 
 # Most of a small file's compile time goes on the standard headers, so a folder is one unit.
 set_target_properties(cudaemu PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder checks checks/host checks/races checks/unset engine isa isa/matrix isa/texture profile ptx
-               record report support)
+foreach(folder checks checks/host checks/races checks/unset engine isa isa/matrix isa/texture
+               libraries/cublas profile ptx record report support)
   file(GLOB group src/${folder}/*.cpp)
   list(REMOVE_ITEM group ${slow_sources})
   string(MAKE_C_IDENTIFIER ${folder} name)
@@ -24,7 +28,7 @@ foreach(folder checks checks/host checks/races checks/unset engine isa isa/matri
 endforeach()
 set_target_properties(cudaemu-runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(src/runtime/curand.cpp src/runtime/unsupported.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/libraries/curand.cpp src/runtime/unsupported.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(src/support/workers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 # GCC 12 sees faults in its own AVX-512 header, which xxHash uses.
 set_source_files_properties(src/support/hash.cpp PROPERTIES COMPILE_OPTIONS "-Wno-uninitialized;-Wno-maybe-uninitialized")

@@ -72,10 +72,14 @@ cudaError_t api_call_despite_fault(const char* name, CallBody body) {
   return result;
 }
 
+void require_no_known_fault() {
+  if (const cudaError_t sticky = state<StickyError>().code)
+    fail(sticky, "an earlier kernel failed");
+}
+
 cudaError_t api_call(const char* name, CallBody body) {
   return api_call_despite_fault(name, [&] {
-    if (const cudaError_t sticky = state<StickyError>().code)
-      fail(sticky, "an earlier kernel failed");
+    require_no_known_fault();
     body();
   });
 }

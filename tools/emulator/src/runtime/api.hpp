@@ -75,6 +75,7 @@ class CallBody {
 cudaError_t api_call(const char* name, CallBody body);
 // For the few calls that still work after a fault, such as those that describe the device.
 cudaError_t api_call_despite_fault(const char* name, CallBody body);
+void require_no_known_fault();
 
 // The call that this thread is in.
 struct CurrentCall {

@@ -13,7 +13,6 @@ namespace {
 
 constexpr const char* direction_fix =
     "the destination comes first, then the source, and the direction must agree with both";
-constexpr const char* size_fix = "give the size in bytes, and no more than was allocated";
 
 // From the box's first byte to just past its last.
 std::uint64_t span_of(const Box& box, cudaExtent extent) {
@@ -74,7 +73,7 @@ Box box_of(cudaArray_const_t array, const cudaPitchedPtr& pointer, cudaPos posit
 
 }  // namespace
 
-void resolve(Box& box, cudaExtent extent, const char* role) {
+void resolve(Box& box, cudaExtent extent, const char* role, const char* size_fix) {
   if (is_empty(extent)) return;
   if ((extent.height > 1 || extent.depth > 1) && box.pitch < extent.width) {
     throw ApiError{.code = cudaErrorInvalidPitchValue,

@@ -40,7 +40,8 @@ Box array_box(cudaArray_const_t handle, cudaPos position, cudaExtent extent);
 Box symbol_box(const void* symbol, std::size_t offset, std::size_t bytes);
 
 // Finds the box's allocation. Fails the call unless the box is inside it, or in the host's memory.
-void resolve(Box& box, cudaExtent extent, const char* role);
+void resolve(Box& box, cudaExtent extent, const char* role,
+             const char* size_fix = "give the size in bytes, and no more than was allocated");
 // A graph, or a stream that had stalled, may come to memory that has been freed since. That is a
 // fault of the work.
 bool is_usable(Work& work, const Box& box);
@@ -67,6 +68,10 @@ CopyPointer make_copy_to_symbol(const void* symbol, const void* from, std::size_
                                 std::size_t offset, cudaMemcpyKind direction);
 CopyPointer make_copy_from_symbol(void* to, const void* symbol, std::size_t bytes,
                                   std::size_t offset, cudaMemcpyKind direction);
+
+// These make the copy, and hold the host up for as long as cudaMemcpy and cudaMemcpyAsync do.
+void copy_now(const CopyPointer& copy);
+void copy_async(const CopyPointer& copy, cudaStream_t stream);
 
 // Fills a box with a pattern, which is repeated along each row.
 struct SetCommand : BriefCommand {

@@ -17,6 +17,8 @@ void stage(CopyCommand& copy) {
   }
 }
 
+}  // namespace
+
 void copy_async(const CopyPointer& copy, cudaStream_t stream) {
   if (is_empty(copy->extent)) return;
   const WorkPointer work = submit(stream, copy);
@@ -48,6 +50,8 @@ void copy_now(const CopyPointer& copy) {
     wait_for({submit(nullptr, copy)});
   }
 }
+
+namespace {
 
 void set_now(const std::shared_ptr<SetCommand>& set) {
   work_before_next(stream_of(nullptr));  // it cannot be captured

@@ -8,8 +8,10 @@
 #include "runtime/toolkit_library.hpp"
 #include "runtime/transfer.hpp"
 
-namespace emulator::runtime {
+namespace emulator::curand {
 namespace {
+
+using namespace runtime;
 
 struct DeviceGenerators : std::map<curandGenerator_t, cudaStream_t> {};
 
@@ -34,6 +36,7 @@ curandStatus_t generate(const char* name, curandGenerator_t generator, Number* t
   const cudaError_t error = api_call(name, [&] {
     const size_t bytes = saturating_product(count, sizeof(Number));
     const auto set = make_set({to}, 0, {bytes, 1, 1});
+    set->kind = Operation::Kind::library;
     set->pattern.resize(bytes);
     status = call_library(name, generator, set->pattern.data(), count, settings...);
     if (status == CURAND_STATUS_SUCCESS) submit(state<DeviceGenerators>()[generator], set);
@@ -42,9 +45,9 @@ curandStatus_t generate(const char* name, curandGenerator_t generator, Number* t
 }
 
 }  // namespace
-}  // namespace emulator::runtime
+}  // namespace emulator::curand
 
-using namespace emulator::runtime;
+using namespace emulator::curand;
 
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
   const curandStatus_t status = curandCreateGeneratorHost(generator, type);

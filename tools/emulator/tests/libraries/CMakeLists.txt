@@ -1,0 +1,21 @@
+# Adds a test that ctest shows as skipped.
+function(emulator_skipped_test name reason)
+  add_test(NAME "emulator: ${name}" COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
+  set_tests_properties("emulator: ${name}" PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endfunction()
+
+if(EMULATOR_HAS_CUBLAS)
+  emulator_test_program(cublas-results results.cpp OPTIONS -I "${EMULATOR_DOCTEST_HEADERS}")
+  emulator_test_program(cublas-statuses statuses.cpp)
+  emulator_test_program(cublas-reports reports.cu)
+  emulator_python_test(cuBLAS test_cublas.py)
+else()
+  emulator_skipped_test(cuBLAS "this toolkit has no cuBLAS")
+endif()
+
+execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import numpy" RESULT_VARIABLE lacks_numpy ERROR_QUIET)
+if(lacks_numpy)
+  emulator_skipped_test("from Python" "NumPy is not installed")
+else()
+  emulator_python_test("from Python" test_python.py)
+endif()
