@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 
-from cudalab.exercises.measures import Counts, Measures, atomics, lone_load_bytes, wasted_sectors
+from cudalab.exercises.measures import (
+    Counts,
+    Measures,
+    atomics,
+    exchanged_bytes,
+    lone_load_bytes,
+    ratio,
+    wasted_sectors,
+)
 
 
 @dataclass(frozen=True)
@@ -160,6 +168,40 @@ RULES = {
         "{limit}",
         "Each pass should work only on the data that can still change the result.",
         itemgetter("global_store_bytes"),
+    ),
+    "max_shared_bytes_read": Rule(
+        lambda measures: ratio(sum(map(exchanged_bytes, measures.kernels)), measures.elements),
+        "threads take at most {limit} bytes from shared memory and shuffles for each element",
+        "too much is read from shared memory or by shuffles: {value} bytes for each element, and "
+        "the limit is {limit}",
+        "The arithmetic is faster than shared memory can feed it. Give each thread several "
+        "results, so that it uses a value many times once that is in a register.",
+        exchanged_bytes,
+    ),
+    "max_local_accesses": Rule(
+        lambda measures: 32 * measures.per_element("local_requests"),
+        "arrays stay in registers: at most {limit} accesses to local memory for each element",
+        "an array is in local memory: there are {value} accesses to that for each element, and the "
+        "limit is {limit}",
+        "Registers cannot be indexed, so the compiler must know every index of the array. Loop "
+        "over it with constant bounds, and add #pragma unroll if a loop is long.",
+        itemgetter("local_requests"),
+    ),
+    "min_constant_reads": Rule(
+        Measures.constant_reads_per_warp,
+        "the values that all threads share are read from a __constant__ array",
+        "constant memory is hardly used: {value} reads for each warp, and the job needs {limit}",
+        "Declare a __constant__ array outside any function, fill it with cudaMemcpyToSymbol, and "
+        "let every thread read it by name.",
+    ),
+    "max_constant_addresses": Rule(
+        Measures.addresses_per_constant_read,
+        "a read of constant memory has at most {limit} address among a warp's lanes, on average",
+        "lanes read different addresses of constant memory: {value} in each read, and the limit is "
+        "{limit}",
+        "Constant memory serves one address at a time. Let all the lanes of a warp go through the "
+        "array in the same order.",
+        lambda line: line["constant_load_addresses"] - line["constant_load_requests"],
     ),
     "max_sector_ratio": Rule(
         Measures.sector_ratio,

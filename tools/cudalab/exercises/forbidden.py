@@ -23,6 +23,7 @@ THRUST_ALGORITHMS = (
     r"|\w+clusive_scan\w*|\w*sort\w*|\w*partition\w*|copy_if"
 )
 CUB_ALGORITHMS = r"Device\w*(Reduce|Scan|Sort|Histogram|Select|Partition|TopK)\w*"
+CUBLAS = r"\bcublas[A-Z]\w+"
 SORTS = r"(stable_|partial_)?sort\w*|nth_element|\w+_heap|multiset|priority_queue"
 WAITS = r"cuda(Device|Stream|Event)Synchronize|cuda(Stream|Event)Query|cudaFree(Host)?"
 WAITS += r"|cudaMemcpy(2D|3D|Peer|ToSymbol|FromSymbol)?"
@@ -32,14 +33,14 @@ BANS = {
     "library_algorithms": Ban(
         "the kernels are your own, not an algorithm of Thrust's or CUB's",
         OWN_KERNELS,
-        rf"\bthrust\s*::\s*({THRUST_ALGORITHMS})(?=\s*\()|\bcub\s*::\s*{CUB_ALGORITHMS}",
-        rf"\bcub::[\w:]*{CUB_ALGORITHMS}",
+        rf"\bthrust\s*::\s*({THRUST_ALGORITHMS})(?=\s*\()|\bcub\s*::\s*{CUB_ALGORITHMS}|{CUBLAS}",
+        rf"\bcub::[\w:]*{CUB_ALGORITHMS}|{CUBLAS}",
     ),
     "libraries": Ban(
         "nothing comes from Thrust or CUB",
         OWN_KERNELS,
-        r"\b(thrust|cub)\s*::\s*\w+|\bnamespace\s+(\w+\s*=\s*)?(thrust|cub)\b",
-        r"\bcub::[\w:]*Device\w+",
+        rf"\b(thrust|cub)\s*::\s*\w+|\bnamespace\s+(\w+\s*=\s*)?(thrust|cub)\b|{CUBLAS}",
+        rf"\bcub::[\w:]*Device\w+|{CUBLAS}",
     ),
     "sorting": Ban(
         "nothing is sorted or selected by a library, on the host or the device",

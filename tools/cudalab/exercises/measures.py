@@ -24,6 +24,11 @@ def lone_load_bytes(line: Counts) -> float:
     return float(line["global_load_bytes"] if is_lone and not line["barriers"] else 0)
 
 
+def exchanged_bytes(counts: Counts) -> float:
+    """What threads get from others of their block. A shuffle gives 4 bytes to each of 32 lanes."""
+    return float(counts["shared_load_bytes"] + 128 * counts["shuffles"])
+
+
 def sectors(counts: Counts) -> float:
     return float(counts["global_load_sectors"] + counts["global_store_sectors"])
 
@@ -103,6 +108,13 @@ class Measures:
 
     def sector_ratio(self) -> float:
         return ratio(sum(map(sectors, self.kernels)), sum(map(ideal_sectors, self.kernels)))
+
+    def constant_reads_per_warp(self) -> float:
+        """Of the warps that store a result."""
+        return ratio(32 * self.total("constant_load_requests"), self.total("threads_that_store"))
+
+    def addresses_per_constant_read(self) -> float:
+        return ratio(self.total("constant_load_addresses"), self.total("constant_load_requests"))
 
     def percent_written_by_children(self) -> float:
         children = [kernel for kernel in self.kernels if kernel["launches_from_device"]]

@@ -166,6 +166,17 @@ def test_an_answer_is_found_in_the_lesson_that_its_exercise_has_left(tmp_path, m
     assert answers.own_answer(exercise).path == exercise.path()
 
 
+@pytest.mark.parametrize("name", ["transpose", "matmul"])
+def test_an_answer_that_was_saved_in_lesson_05_is_still_the_one_judged(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(answers, "ROOT", tmp_path)
+    monkeypatch.setattr(course.Exercise, "path", lambda self: tmp_path / self.source())
+    old = tmp_path / f"05-julia/exercises/{name}.cu"
+    old.parent.mkdir(parents=True)
+    old.write_text("mine")
+    for words in ["09"], [name], ["05", name], ["09", name], [str(old)]:
+        assert old in [answer.path for answer in answers.named_answers(words)]
+
+
 def test_an_indented_hash_is_part_of_a_hint(tmp_path):
     text = "# A comment.\n[04-a/dot]\nhint1 = Write\n  #include <cstdio>\n# Another.\n"
     (tmp_path / "exercises.ini").write_text(text)

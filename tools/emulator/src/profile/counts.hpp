@@ -15,7 +15,7 @@ namespace emulator::profile {
   X(global_load_requests) X(global_load_sectors) X(global_load_ideal_sectors)                 \
   X(global_store_requests) X(global_store_sectors) X(global_store_ideal_sectors)              \
   X(global_load_bytes) X(global_store_bytes) X(local_requests)                                \
-  X(shared_load_requests) X(shared_load_wavefronts)                                           \
+  X(shared_load_requests) X(shared_load_wavefronts) X(shared_load_bytes)                      \
   X(shared_store_requests) X(shared_store_wavefronts) X(bank_conflicts)                       \
   X(global_atomics) X(shared_atomics) X(shared_atomic_requests) X(shared_atomic_wavefronts)   \
   X(constant_load_requests) X(constant_load_addresses) X(barriers) X(shuffles)                \

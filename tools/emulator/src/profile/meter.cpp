@@ -86,6 +86,7 @@ void count_shared(const Access& access, Counts& counts) {
   const bool loads = access.kind == AccessKind::load;
   (loads ? counts.shared_load_requests : counts.shared_store_requests) += requests;
   (loads ? counts.shared_load_wavefronts : counts.shared_store_wavefronts) += cost.actual;
+  if (loads) counts.shared_load_bytes += std::uint64_t{access.bytes} * std::popcount(access.lanes);
   counts.bank_conflicts += cost.actual - cost.ideal;
   keep_if_worst(counts.shared_example, access, cost);
 }

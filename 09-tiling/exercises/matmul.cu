@@ -4,7 +4,7 @@
 //
 // This code is right, and slow. Find out why, and fix it:
 //
-//   ./lab profile 05-julia/exercises/matmul.cu
+//   ./lab profile 09-tiling/exercises/matmul.cu
 //
 // Below, an element means one multiply-add, of which there are rows * columns * depth.
 //

@@ -4,7 +4,7 @@
 // This code is right, and its global accesses are coalesced, yet it is slower than it should be.
 // Find out why, and fix it:
 //
-//   ./lab profile 05-julia/exercises/transpose.cu --draw
+//   ./lab profile 09-tiling/exercises/transpose.cu --draw
 //
 // Beyond the right values, the check demands that:
 //   - kernels do the work, not the host
