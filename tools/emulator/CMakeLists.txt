@@ -7,7 +7,10 @@ find_path(EMULATOR_TOOLKIT_HEADERS cuda_runtime_api.h
   PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
 # A toolkit may be installed without cuBLAS, and then no program can call it.
 find_file(EMULATOR_HAS_CUBLAS cublasLt.h PATHS "${EMULATOR_TOOLKIT_HEADERS}" NO_DEFAULT_PATH)
-set(EMULATOR_ARCH_FLAGS -march=native CACHE STRING "Chooses the host's vector instructions")
+# Every 64-bit Arm has the vector instructions that matter, and a virtual one may claim more than it has.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(EMULATOR_ARCH_FLAGS -march=native CACHE STRING "Chooses the host's vector instructions")
+endif()
 set(EMULATOR_FLAGS "" CACHE STRING "More flags for the library alone, such as -fsanitize=thread")
 
 # The build tree is laid out like an installation, so bin/nvcc-emu works in both.

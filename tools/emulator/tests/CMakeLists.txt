@@ -32,22 +32,7 @@ function(emulator_python_test name file)
     TIMEOUT 900 ENVIRONMENT_MODIFICATION "${environment}")
 endfunction()
 
-set(LAB_PYTEST_DIR "${CMAKE_BINARY_DIR}/_deps/pytest" CACHE PATH "Holds pytest, if Python lacks it")
-execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import pytest" RESULT_VARIABLE missing ERROR_QUIET)
-if(PROJECT_IS_TOP_LEVEL AND missing AND NOT EXISTS "${LAB_PYTEST_DIR}")
-  execute_process(COMMAND "${Python3_EXECUTABLE}" -m pip install --quiet --retries 1
-    --target "${LAB_PYTEST_DIR}" -r "${CMAKE_CURRENT_SOURCE_DIR}/requirements.txt")
-endif()
-
-find_path(EMULATOR_DOCTEST_HEADERS doctest/doctest.h HINTS "${doctest_headers}")
-if(NOT EMULATOR_DOCTEST_HEADERS)
-  include(FetchContent)
-  FetchContent_Declare(doctest # 2.4.11
-    URL https://github.com/doctest/doctest/archive/ae7a13539fb71f270b87eb2e874fbac80bc8dda2.tar.gz
-    SOURCE_SUBDIR not-built)
-  FetchContent_MakeAvailable(doctest)
-  set(EMULATOR_DOCTEST_HEADERS "${doctest_SOURCE_DIR}")
-endif()
+lab_find_test_libraries()
 
 emulator_python_test("includes point one way" test_layers.py)
 

@@ -216,7 +216,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* given, const void* fun
         case cudaLaunchAttributeProgrammaticEvent:
         case cudaLaunchAttributeLaunchCompletionEvent:
         case cudaLaunchAttributeDeviceUpdatableKernelNode:
-          unsupported(fmt::format("the launch attribute {}", attribute.id));
+          unsupported(fmt::format("the launch attribute {}", static_cast<int>(attribute.id)));
         default:  // the rest are hints about speed
           break;
       }

@@ -5,7 +5,7 @@ function(emulator_skipped_test name reason)
 endfunction()
 
 if(EMULATOR_HAS_CUBLAS)
-  emulator_test_program(cublas-results results.cpp OPTIONS -I "${EMULATOR_DOCTEST_HEADERS}")
+  emulator_test_program(cublas-results results.cpp OPTIONS -I "${LAB_doctest_HEADERS}")
   emulator_test_program(cublas-statuses statuses.cpp)
   emulator_test_program(cublas-reports reports.cu)
   emulator_python_test(cuBLAS test_cublas.py)

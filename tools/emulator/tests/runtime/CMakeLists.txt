@@ -1,5 +1,5 @@
 emulator_test_program(api main.cpp graphs.cu kernels.cu launches.cu memory.cu
-  OPTIONS -rdc=true -I "${EMULATOR_DOCTEST_HEADERS}")
+  OPTIONS -rdc=true -I "${LAB_doctest_HEADERS}")
 foreach(part graphs kernels launches memory)
   add_test(NAME "emulator: runtime ${part}"
     COMMAND "${CMAKE_CURRENT_BINARY_DIR}/api" --source-file=*${part}.cu --test-case-exclude=bad*)
