@@ -1,4 +1,4 @@
-# The whole toolchain, with no root. ./lab makes this environment when it finds no CUDA Toolkit.
+# The whole toolchain, with no root. docs/setup.md says when ./lab makes this environment.
 # conda-forge has no stb, so CMake takes the installed one or fetches it.
 name: cuda-lab
 channels: [conda-forge, nodefaults]

@@ -29,9 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run_all_lessons(arguments: Sequence[str]) -> int:
     build = install.set_up("run")
-    BuildFolder(build).build(lessons())
     worst = 0
     for lesson in lessons():
+        # Each is built when its turn comes, so the first result does not wait for the last lesson.
+        BuildFolder(build).build([lesson], quiet=(build / "bin" / lesson).exists())
         status = run_program([str(build / "bin" / lesson), *arguments])
         if status in (REFUSED, NO_GPU, 128 + signal.SIGINT, 128 + signal.SIGTERM):
             return status  # the others would say the same, or the user wants no more

@@ -19,6 +19,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 add_executable(01-tiny 01-tiny/main.c)
 """
 MAIN = '#include <stdio.h>\n#include "word.h"\nint main(void) { puts(WORD); }\n'
+PYTHON = """case "$*" in
+  *"import pip") exit 0 ;;
+  *"pip install"*) echo pip >>"{log}" ;;
+  *) exec "{python}" "$@" ;;
+esac
+while [ "$1" != --target ]; do shift; done
+mkdir -p "$2/nvidia/cu13/bin" "$2/nvidia/cu13/lib" && cd "$2/nvidia/cu13"
+echo 'echo release 13.2, V13' >bin/nvcc && chmod +x bin/nvcc && touch lib/libcurand.so.10
+[ -z "$NETWORK_FAILS" ]"""
 
 
 class Course:
@@ -28,6 +37,7 @@ class Course:
         self.root = folder / "my course"
         self.bin = folder / "bin"
         self.log = folder / "installed"
+        self.downloads = folder / "data/cuda-lab"
         (self.root / "01-tiny").mkdir(parents=True)
         self.bin.mkdir()
         shutil.copy(ROOT / "CMakePresets.json", self.root)
@@ -41,10 +51,10 @@ class Course:
         self.stand_in("id", "echo 1000")
         self.stand_in("nvcc", "echo 'release 13.0, V13'")
         self.environment = {
-            **os.environ,
+            **{name: value for name, value in os.environ.items() if name != "LAB_CONDA_PREFIX"},
             "PATH": f"{self.bin}:{os.environ['PATH']}",
             "LAB_BACKEND": "cpu",
-            "LAB_CONDA_PREFIX": str(folder / "conda"),
+            "XDG_DATA_HOME": str(folder / "data"),
             "CUDAToolkit_ROOT": str(folder / "none"),
         }
 
@@ -57,6 +67,11 @@ class Course:
             (self.bin / tool).symlink_to(shutil.which(tool))
         (self.bin / "python3").symlink_to(sys.executable)
         self.environment["PATH"] = str(self.bin)
+
+    def remove_toolkit(self):
+        """Leaves the compilers, and a pip that makes a folder like that of NVIDIA's packages."""
+        self.stand_in("nvcc", "echo 'release 12.0, V12'")
+        self.stand_in("python3", PYTHON.format(python=sys.executable, log=self.log))
 
     def write(self, name, text, backdated=False):
         (self.root / name).write_text(text)
@@ -188,3 +203,48 @@ def test_with_no_terminal_it_goes_ahead(course):
     course.remove_compilers()
     course.lab("run", "01", status=1)
     assert course.installers_run() == {"sudo", "micromamba"}
+
+
+def test_with_no_toolkit_one_is_downloaded_whole_and_once(course):
+    course.remove_toolkit()
+    course.environment["NETWORK_FAILS"] = "1"
+    course.lab("run", "01", status=1)
+    assert list(course.downloads.iterdir()) == []
+    del course.environment["NETWORK_FAILS"]
+    asks_nvcc = 'execute_process(COMMAND sh -c nvcc OUTPUT_FILE "${CMAKE_SOURCE_DIR}/said")\n'
+    course.write("CMakeLists.txt", PROJECT + asks_nvcc)
+    assert course.lab("run", "01") == course.lab("run", "01") == "one\n"
+    assert course.log.read_text().split().count("pip") == 2
+    assert "release 13.2" in (course.root / "said").read_text()
+    (toolkit,) = course.downloads.iterdir()
+    assert (toolkit / "lib64/libcurand.so").is_file()
+
+
+def test_a_terminal_is_asked_before_the_toolkit_is_downloaded(course):
+    course.remove_toolkit()
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"n\nn\n")
+    errors = course.start("run", "01", stdin=terminal).communicate()[1]
+    os.close(terminal)
+    os.close(keyboard)
+    assert "MB to download" in errors and "nothing was downloaded" in errors
+    assert course.installers_run() == set()
+
+
+@pytest.mark.parametrize(
+    ("backend", "driver", "installer"),
+    [("gpu", "550.54.15", "micromamba"), ("gpu", "580.65", "pip"), ("cpu", "550.54.15", "pip")],
+)
+def test_the_toolkit_suits_the_driver(course, backend, driver, installer):
+    course.remove_toolkit()
+    course.stand_in("nvidia-smi", f"echo {driver}")
+    course.environment.update(LAB_BACKEND=backend, NETWORK_FAILS="1")
+    course.lab("run", "01", status=1)
+    assert course.installers_run() - {"sudo"} == {installer}
+
+
+def test_packages_that_the_build_did_without_are_not_asked_for_again(course):
+    course.stand_in("python3", f'[ "$2" != "import pytest" ] && exec "{sys.executable}" "$@"')
+    course.lab("test", "-N")
+    course.lab("test", "-N")
+    assert course.log.read_text() == "sudo\n"
