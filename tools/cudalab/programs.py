@@ -15,6 +15,7 @@ from typing import NoReturn, TextIO
 
 from cudalab.build_folder import BuildFolder
 from cudalab.exercises.answers import answer_in_file
+from cudalab.messages import from_nvcc
 from cudalab.project import ROOT, note, refuse
 from cudalab.source_text import code_of
 
@@ -54,7 +55,7 @@ def default_options(build: Path, given: Sequence[str], sources: Sequence[Path]) 
         for spellings, option in defaults.items()
         if not any(re.fullmatch(spellings, name) for name in names)
     ]
-    stb = BuildFolder(build).setting("LAB_stb_INCLUDE_DIR")
+    stb = BuildFolder(build).setting("LAB_stb_HEADERS")
     return [*options, "-I", str(ROOT), *(["-I", stb] if Path(stb or "-").is_dir() else [])]
 
 
@@ -94,7 +95,7 @@ def built_program(build: Path, words: Sequence[str]) -> Iterator[str]:
         if sentence := about_main(done.stdout, sources):
             note(sentence)
         else:
-            print(done.stdout, end="", file=sys.stderr, flush=True)
+            print(from_nvcc(done.stdout), end="", file=sys.stderr, flush=True)
         if done.returncode != 0:
             sys.exit(1)
         yield program

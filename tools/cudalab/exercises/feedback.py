@@ -10,6 +10,7 @@ from cudalab.exercises.answers import Answer, own_answer
 from cudalab.exercises.course import Exercise
 from cudalab.exercises.judge import Result
 from cudalab.exercises.starters import starter_of
+from cudalab.messages import with_place_first
 
 
 def task_of(exercise: Exercise) -> str:
@@ -32,7 +33,7 @@ def words_for(answer: Answer) -> str:
 
 def show(answer: Answer, result: Result) -> None:
     exercise = answer.exercise
-    lines = [result.reason] if result.reason else []
+    lines = [with_place_first(result.reason)] if result.reason else []
     if result.output:
         lines += ["It printed:", textwrap.indent(result.output, "  ")]
     if result.caveat:

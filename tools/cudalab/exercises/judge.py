@@ -33,6 +33,7 @@ from cudalab.exercises.transcript import (
     shorten,
     with_leaks_as_errors,
 )
+from cudalab.messages import from_nvcc
 from cudalab.project import NO_GPU, NoGpuError
 
 COMPILE_SECONDS = 60
@@ -78,7 +79,7 @@ def command_in(folder: Path, words: list[str], cpu_seconds: int) -> Command:
 
 
 def compiler_errors(done: Completed) -> Result:
-    lines = [line for line in (done.stderr + done.stdout).splitlines() if line.strip()]
+    lines = [line for line in from_nvcc(done.stderr + done.stdout).splitlines() if line.strip()]
     first = next((i for i, line in enumerate(lines) if COMPILER_ERROR.search(line)), 0)
     said = "\n".join(shorten(lines[first:])) or f"the compiler was stopped (status {done.status})"
     if re.search(r"multiple definition of .main'", said):

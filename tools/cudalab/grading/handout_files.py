@@ -18,6 +18,10 @@ TOP_FILE = re.compile(
     r"lab|CMakeLists\.txt|CMakePresets\.json|exercises\.ini|environment\.yml|ruff\.toml"
     r"|(README|CHANGELOG)\.md|LICENSE.*|\.clang-format|\.clang-tidy|\.gitignore"
 )
+EDITOR_FILES = """
+    .clangd compile_flags.txt .vscode/extensions.json .vscode/settings.json .vscode/tasks.json
+    .gitattributes .devcontainer/Dockerfile .devcontainer/devcontainer.json
+""".split()
 EXERCISES_FOLDER = re.compile(r"\d\d-[^/]+/exercises/")
 # Of an exercises/ folder, only the starters and these go in.
 CHECK_FILE = re.compile(r"\d\d-[^/]+/exercises/checks/[^/]+\.(cpp|hpp|h|cuh)")
@@ -47,6 +51,7 @@ def files_under(folder: Path) -> Iterator[Path]:
 def course_files() -> list[str]:
     """All but the starters. In a git repository, a file must be tracked, unless it is a check."""
     paths = [path for path in ROOT.iterdir() if TOP_FILE.fullmatch(path.name) and path.is_file()]
+    paths += [ROOT / name for name in EDITOR_FILES if (ROOT / name).is_file()]
     for folder in sorted(ROOT.iterdir()):
         if COURSE_FOLDER.fullmatch(folder.name) and folder.is_dir():
             paths += files_under(folder)

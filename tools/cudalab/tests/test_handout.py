@@ -60,6 +60,8 @@ def test_it_holds_the_course_and_no_answers(course, has_git):
         course.write(name, "SECRET")
     course.write("tools/cudalab/tests/test_checker.py", "SECRET")
     course.write("docs/pictures/julia.png", "a picture")
+    course.write(".vscode/tasks.json", "{}")
+    course.write(".vscode/notes.txt", "SECRET")
     course.write("01-tiny/build/CMakeCache.txt", "SECRET")
     course.write("01-tiny/main", "\x7fELF SECRET")
     (course.root / "01-tiny/link").symlink_to("exercises/solutions")
@@ -69,7 +71,7 @@ def test_it_holds_the_course_and_no_answers(course, has_git):
     course.handout(course.out)
     assert set(course.handed_out()) == {
         *("lab", "exercises.ini", "cmake/gpu-architectures.sh", "docs/pictures/julia.png"),
-        *(STARTER, "01-tiny/exercises/checks/add.cpp"),
+        *(STARTER, "01-tiny/exercises/checks/add.cpp", ".vscode/tasks.json"),
     }
     assert os.access(course.out / "lab", os.X_OK)
     assert not (course.out / ".git").exists()

@@ -77,7 +77,7 @@ def test_a_missing_or_broken_file_is_named(tmp_path):
     assert done.returncode == 2 and "there is no file none.cu" in done.stderr
     (tmp_path / "broken.cu").write_text("int main() {\n  nothing;\n}\n")
     done = lab(tmp_path, "run", "broken.cu")
-    assert (done.returncode, done.stdout) == (1, "") and "broken.cu(2)" in done.stderr
+    assert (done.returncode, done.stdout) == (1, "") and "broken.cu:2: error: " in done.stderr
 
 
 def test_a_missing_or_second_main_gets_a_sentence(tmp_path):
