@@ -25,9 +25,10 @@ file(COPY "${from}/libdw/libdw.h" DESTINATION "${made}/include/elfutils")
 
 file(GLOB sources "${from}/libdw/*.c" "${from}/libelf/*.c")
 lab_fetched_library(lab_libdw HEADERS "${made}/include" SOURCES ${sources}
-  "${from}/lib/eu-search.c" "${from}/lib/next_prime.c" "${from}/libdwelf/dwelf_dwarf_gnu_debugaltlink.c")
+  "${from}/lib/eu-search.c" "${from}/lib/next_prime.c" "${from}/libebl/eblclosebackend.c"
+  "${from}/libdwelf/dwelf_dwarf_gnu_debugaltlink.c")
 target_include_directories(lab_libdw PRIVATE "${made}/private" "${from}" "${from}/lib" "${from}/libdw"
-  "${from}/libdwelf" "${from}/libdwfl" "${from}/libebl" "${from}/libelf")
+  "${from}/libasm" "${from}/libdwelf" "${from}/libdwfl" "${from}/libebl" "${from}/libelf")
 target_compile_definitions(lab_libdw PRIVATE _GNU_SOURCE HAVE_CONFIG_H)
 target_compile_options(lab_libdw PRIVATE -O1)
 target_link_libraries(lab_libdw PRIVATE ZLIB::ZLIB)
