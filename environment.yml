@@ -9,6 +9,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-cccl
+  - cuda-profiler-api
   - cuda-sanitizer-api # compute-sanitizer
   - libcurand-dev
   - gcc=13

@@ -1,8 +1,6 @@
 // Choosing, describing, configuring and resetting the device.
 #include "runtime/device.hpp"
 
-#include <cuda_profiler_api.h>
-
 #include <cstdio>
 
 #include "runtime/handles.hpp"
@@ -249,11 +247,12 @@ cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) {
   return api_call(__func__, [] { fail(cudaErrorInvalidDevice, "there is no other device"); });
 }
 
-cudaError_t cudaProfilerStart() {
+// Their header is a package of its own, which a toolkit may lack.
+extern "C" cudaError_t cudaProfilerStart() {
   return api_call(__func__, [] { machine().observers.on_profiler_switch(true); });
 }
 
-cudaError_t cudaProfilerStop() {
+extern "C" cudaError_t cudaProfilerStop() {
   return api_call(__func__, [] { machine().observers.on_profiler_switch(false); });
 }
 
