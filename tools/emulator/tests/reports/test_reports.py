@@ -19,6 +19,7 @@ NVCC_EMU names nvcc-emu, unless it is on the PATH. After changing a report's wor
 """
 
 import os
+import platform
 import re
 import subprocess
 from pathlib import Path
@@ -28,6 +29,7 @@ import pytest
 
 PROGRAMS = Path(__file__).parent / "programs"
 SNAPSHOTS = Path(__file__).parent / "snapshots"
+IS_X86 = os.environ.get("TEST_MACHINE", platform.machine()) == "x86_64"
 OUTCOME = re.compile(r"// (clean\b|prints |fault:|warning:|does not compile)")
 
 
@@ -98,13 +100,16 @@ def test_report(source, tmp_path):
 
     reports = ""
     failures = []
-    for case in cases:
+    left_out = [case for case in cases if "(x86-64 only)" in case.outcome and not IS_X86]
+    for case in (case for case in cases if case not in left_out):
         done = run([program, *case.name.split()], case.variables)
         if problems := "; ".join(problems_with(case, source, done)):
             failures.append(f"{case.name} ({case.outcome}): {problems}\n{done.stderr}")
         if done.stderr:
             reports += f"== {case.name}\n{done.stderr}\n" if case.name else done.stderr
     assert not failures, "\n".join(failures)
+    if left_out:
+        pytest.skip(f"{left_out[0].name} and the snapshot need x86-64; the other cases passed")
 
     snapshot = SNAPSHOTS / f"{source.stem}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):

@@ -73,7 +73,7 @@ CASE(device_to_device_copy) {
   printf("%d\n", data[0]);  // here
 }
 
-// fault: the host uses the neighbours of a kernel's bytes freely, and then one of those bytes
+// fault: the host uses the neighbours of a kernel's bytes, and then one of those (x86-64 only)
 CASE(after_neighbours) {
   int* data = managed_zeros(128);
   fill<<<1, 64>>>(data, 1);
