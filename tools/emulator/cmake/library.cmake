@@ -8,12 +8,13 @@ if(NOT EMULATOR_HAS_CUBLAS)
   list(FILTER sources EXCLUDE REGEX "/src/libraries/cublas/")
 endif()
 add_library(cudaemu SHARED ${sources})
-add_library(cudaemu-runtime OBJECT ${slow_sources} "${generated}/unsupported.inc" "${generated}/per_thread.inc")
+add_library(cudaemu-runtime STATIC ${slow_sources} "${generated}/unsupported.inc" "${generated}/per_thread.inc")
 
 set_target_properties(cudaemu PROPERTIES NO_SONAME ON
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LINK_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/exports.map")
-target_link_libraries(cudaemu PRIVATE cudaemu-runtime)
+# It comes last, so that the linker takes the optimized copy of any template that both have.
+target_link_libraries(cudaemu PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,cudaemu-runtime>")
 target_link_options(cudaemu PRIVATE ${EMULATOR_FLAGS} -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--wrap=__cxa_atexit
   "-Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
 

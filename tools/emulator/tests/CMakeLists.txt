@@ -11,7 +11,7 @@ function(emulator_test_program name)
     add_custom_command(OUTPUT "${object}"
       COMMAND "${EMULATOR_NVCC}" -std=c++20 ${given_OPTIONS} -MMD -MF "${object}.d"
         -c "${source}" -o "${object}"
-      DEPENDS "${source}" "${EMULATOR_NVCC}" DEPFILE "${object}.d" VERBATIM)
+      DEPENDS "${source}" ${compiler_modules} DEPFILE "${object}.d" VERBATIM)
     list(APPEND objects "${object}")
   endforeach()
   add_custom_command(OUTPUT "${program}"

@@ -30,6 +30,34 @@ T read_at(const void* place) {
   return value;
 }
 
+// Words that all lie in 128 bytes take two permutations. False if they do not, or the host has
+// none.
+[[gnu::always_inline]] inline bool gather_close_words([[maybe_unused]] const Access& access,
+                                                      [[maybe_unused]] std::byte* values) {
+#ifdef __AVX512F__
+  const Shape& shape = *access.shape;
+  const unsigned words = (shape.highest - shape.lowest) / 4 + 1;
+  if (words > warp_size || shape.lane_stride != 0) return false;
+  const std::byte* window = access.region->data + access.start + shape.lowest;
+  const Mask inside = all_lanes >> (warp_size - words);
+  const __m512i low = _mm512_maskz_loadu_epi32(inside, window),
+                high = _mm512_maskz_loadu_epi32(inside >> 16, window + 64);
+#pragma GCC unroll 2
+  for (unsigned lane = 0; lane < warp_size; lane += 16) {
+    const __m512i bytes =
+        _mm512_sub_epi32(_mm512_load_si512(&shape.offset[lane]), _mm512_set1_epi32(shape.lowest));
+    const __m512i found =
+        _mm512_permutex2var_epi32(low, _mm512_maskz_srli_epi32(0xffff, bytes, 2), high);
+    _mm512_storeu_si512(
+        values + 4 * lane,
+        _mm512_mask_mov_epi32(_mm512_loadu_si512(values + 4 * lane), shape.lanes >> lane, found));
+  }
+  return true;
+#else
+  return false;
+#endif
+}
+
 // Eight lanes mostly read one value, or eight in a row.
 template <class T>
 [[gnu::always_inline]] inline void gather(const Access& access, std::byte* __restrict values) {
@@ -38,6 +66,7 @@ template <class T>
     std::memcpy(values, data, warp_size * sizeof(T));
     return;
   }
+  if (sizeof(T) == 4 && gather_close_words(access, values)) return;
   const auto copy = [&](unsigned lane) {
     std::memcpy(values + lane * sizeof(T), data + access.offset[lane], sizeof(T));
   };

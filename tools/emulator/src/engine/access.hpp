@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "engine/grid.hpp"
+#include "engine/shape.hpp"
 
 namespace emulator {
 
@@ -25,7 +26,8 @@ struct Access {
   [[nodiscard]] Range bytes_of(unsigned lane) const { return {index(lane), bytes}; }
   [[nodiscard]] bool is_contiguous() const { return follows == ~Mask{1}; }
   [[nodiscard]] bool has_one_address() const {
-    return lanes_where([&](unsigned lane) { return offset[lane] != 0; }) == 0;
+    return shape->lowest == shape->highest &&
+           (region->lane_stride == 0 || std::has_single_bit(lanes));
   }
 
   // Calls visit(range) for runs of bytes that together are all that it touches.
@@ -36,16 +38,18 @@ struct Access {
     });
   }
 
-  alignas(64) Lanes<std::int32_t> offset;  // from `start`; 0 in the lanes that take no part
   Warp& warp;
   const Instruction& instruction;
   AccessKind kind;
   unsigned bytes;  // for each lane: 1, 2, 4, 8 or 16. Every address is a multiple of it
   Region* region = nullptr;
   std::uint64_t start = 0;  // the first lane's index
+  // It lasts until the next access of this kind. The four members after it are copied from it.
+  const Shape* shape = nullptr;
+  const std::int32_t* offset = nullptr;  // from `start`, for each lane
   Mask lanes = 0;
-  Mask follows = 0;  // the lanes whose bytes come straight after those of the lane before
-  Mask repeats = 0;  // and those whose bytes are the same
+  Mask follows = 0;
+  Mask repeats = 0;
 
   // The lanes that left the memory different from how they found it, taking the lanes in order.
   Mask changed = 0;

@@ -1,6 +1,8 @@
 #include "engine/block.hpp"
 
 #include <cstring>
+#include <span>
+#include <utility>
 
 #include "engine/grid.hpp"
 #include "engine/machine.hpp"
@@ -25,6 +27,7 @@ void Block::start(std::uint64_t block_rank, Journal& first_journal) {
   index = grid.launch.grid.index_of(rank);
   live_threads = grid.launch.block.count();
   cycles = 0;
+  next_warp_ = 0;
   early_end.reset();
   for (Barrier& barrier : barriers) {
     if (barrier.arrived != 0) barrier = {};
@@ -35,6 +38,8 @@ void Block::start(std::uint64_t block_rank, Journal& first_journal) {
 }
 
 void Block::take_turn(Journal& turns_journal, const Turn& turn) {
+  thread_local const auto own_shapes = std::make_unique<ShapeCache>();
+  shapes = own_shapes.get();
   journal = &turns_journal;
   const std::uint64_t generation = grid.machine.memory.generation();
   if (std::exchange(memory_generation_, generation) != generation) recent_regions = {};
@@ -43,7 +48,7 @@ void Block::take_turn(Journal& turns_journal, const Turn& turn) {
   const std::size_t last_bytes = journal->bytes() + journal_bytes_per_turn;
   work_at_order = journal->work;
   do {
-    state = run_warps(turn);
+    state = run_warps(turn, last_bytes);
     if (state == State::running && journal->work - work_at_order > turn.free_work) return;
   } while (state == State::running && journal->work < last_work && journal->bytes() < last_bytes &&
            !grid.machine.is_interrupted);
@@ -57,17 +62,23 @@ void Block::take_turn(Journal& turns_journal, const Turn& turn) {
     state = State::needs_order;
 }
 
-Block::State Block::run_warps(const Turn& turn) {
+Block::State Block::run_warps(const Turn& turn, std::size_t most_journal_bytes) {
   const std::uint64_t earlier_changes = changes;
-  bool moved = false, spun = false, needs_order = false;
-  for (Warp& warp : warps) {
+  // Of a pass that goes on from an earlier turn, too little is known to say that nothing moves.
+  bool moved = next_warp_ != 0, spun = false, needs_order = false;
+  for (Warp& warp : std::span(warps).subspan(std::exchange(next_warp_, 0))) {
     if (warp.ready.empty()) continue;
     if (warp.needs_order && journal->is_buffered) {
       needs_order = true;
       continue;
     }
     (warp.run(turn.slice) ? spun : moved) = true;
-    if (grid.machine.is_interrupted.load(std::memory_order_relaxed)) break;
+    if (journal->bytes() > most_journal_bytes ||
+        grid.machine.is_interrupted.load(std::memory_order_relaxed)) {
+      next_warp_ = (warp.index + 1) % warps.size();
+      moved = true;
+      break;
+    }
   }
   if (live_threads == 0) return State::ended;
   if (moved || changes != earlier_changes) return State::running;

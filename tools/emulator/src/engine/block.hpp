@@ -9,6 +9,7 @@
 #include "engine/journal.hpp"
 #include "engine/launch.hpp"
 #include "engine/observer.hpp"
+#include "engine/shape.hpp"
 #include "engine/warp.hpp"
 
 namespace emulator {
@@ -46,7 +47,8 @@ struct alignas(64) Block {
 
   Grid& grid;
   const Observers& observers;
-  Journal* journal = nullptr;  // of the turn that it is taking
+  Journal* journal = nullptr;    // of the turn that it is taking
+  ShapeCache* shapes = nullptr;  // of the host's thread on which it is taking that
   State state = State::ended;
   std::uint64_t rank = 0;  // in the grid, with x changing fastest
   Dim3 index;
@@ -80,12 +82,13 @@ struct alignas(64) Block {
   Attachments attachments;
 
  private:
-  State run_warps(const Turn& turn);
+  State run_warps(const Turn& turn, std::size_t most_journal_bytes);
   Region* add_shared_region(std::uint32_t slot);
 
   std::vector<Region*> shared_by_slot_;
   std::deque<std::vector<Code::Constant>> shared_storage_;
   std::uint64_t memory_generation_ = 0;
+  unsigned next_warp_ = 0;  // where the last pass over the warps was cut short
 };
 
 }  // namespace emulator

@@ -36,6 +36,7 @@ void add_device_library(Program& program) {
 void call_builtin(Warp& warp, const Instruction& instruction, Mask lanes) {
   const CallSite& site = site_of(warp, instruction);
   ++warp.block.changes;
+  warp.block.journal->work += 16 * std::popcount(lanes);  // each call is worth many instructions
   for (const unsigned lane : EachLane{lanes}) {
     const BuiltinCall call{warp, instruction, lane, lanes};
     site.builtin.call(call);

@@ -62,7 +62,6 @@ Progress KernelRun::run_rounds() {
   const std::uint64_t first_work = grid_.work;
   while (!rounds_.are_over()) {
     rounds_.run_one();
-    grid_.machine.memory.forget_old();
     grid_.machine.observers.on_round_end(grid_);
 
     if (grid_.machine.is_ending && !rounds_.are_over()) return Progress::some;

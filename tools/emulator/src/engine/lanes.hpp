@@ -69,13 +69,51 @@ template <class Test>
   return sign_bits(holds);
 }
 
+// The lanes whose value is not `first` plus their distance. T has 4 or 8 bytes.
+template <class T>
+[[gnu::always_inline]] inline Mask lanes_that_differ(const T* values, T first,
+                                                     const Lanes<std::int32_t>& distance) {
+#ifdef __AVX512F__
+  Mask differ = 0;
+#pragma GCC unroll 4
+  for (unsigned lane = 0; lane < warp_size; lane += 64 / sizeof(T)) {
+    const __m512i held = _mm512_loadu_si512(values + lane);
+    if constexpr (sizeof(T) == 4) {
+      const __m512i expected =
+          _mm512_add_epi32(_mm512_set1_epi32(first), _mm512_loadu_si512(&distance[lane]));
+      differ |= Mask{_mm512_cmpneq_epi32_mask(held, expected)} << lane;
+    } else {
+      const __m512i wide = _mm512_maskz_cvtepi32_epi64(
+          0xff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&distance[lane])));
+      differ |=
+          Mask{_mm512_cmpneq_epi64_mask(held, _mm512_add_epi64(_mm512_set1_epi64(first), wide))}
+          << lane;
+    }
+  }
+  return differ;
+#else
+  return lanes_where(
+      [&](unsigned lane) { return values[lane] != static_cast<T>(first + distance[lane]); });
+#endif
+}
+
 // Copies the elements of `lanes`, and leaves the others as they are. T has 4 or 8 bytes.
 template <class T>
-void copy_lanes(T* __restrict to, const T* __restrict from, Mask lanes) {
+[[gnu::always_inline]] inline void copy_lanes(T* __restrict to, const T* __restrict from,
+                                              Mask lanes) {
   if (lanes == all_lanes) {
     std::memcpy(to, from, warp_size * sizeof(T));
     return;
   }
+#ifdef __AVX512F__
+#pragma GCC unroll 4
+  for (unsigned lane = 0; lane < warp_size; lane += 64 / sizeof(T)) {
+    const __m512i held = _mm512_loadu_si512(to + lane), given = _mm512_loadu_si512(from + lane);
+    _mm512_storeu_si512(to + lane, sizeof(T) == 4
+                                       ? _mm512_mask_mov_epi32(held, lanes >> lane, given)
+                                       : _mm512_mask_mov_epi64(held, lanes >> lane, given));
+  }
+#else
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   auto* old_bits = reinterpret_cast<Bits*>(to);
   const auto* new_bits = reinterpret_cast<const Bits*>(from);
@@ -83,6 +121,7 @@ void copy_lanes(T* __restrict to, const T* __restrict from, Mask lanes) {
     const Bits take = -static_cast<Bits>((lanes & lane_bits[lane]) != 0);
     old_bits[lane] = (new_bits[lane] & take) | (old_bits[lane] & ~take);
   }
+#endif
 }
 
 }  // namespace emulator

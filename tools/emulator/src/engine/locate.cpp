@@ -64,59 +64,62 @@ struct Request {
   return *region;
 }
 
-[[gnu::always_inline]] inline void find_runs(Access& access) {
-  const auto step_to = [&](unsigned lane) {
-    return access.offset[lane] - access.offset[(lane - 1) % warp_size];
-  };
-  Lanes<std::int32_t> steps;
-#pragma GCC unroll 32
-  for (unsigned lane = 0; lane < warp_size; ++lane) steps[lane] = step_to(lane);
-  const Mask pairs = access.lanes & access.lanes << 1;
-  const auto bytes = static_cast<std::int32_t>(access.bytes);
-  access.follows = pairs & lanes_where([&](unsigned lane) { return steps[lane] == bytes; });
-  access.repeats = pairs & lanes_where([&](unsigned lane) { return steps[lane] == 0; });
+// Leaves out the lanes that are outside the region, or misaligned, or very far from the first.
+template <class Address>
+[[gnu::noinline]] void find_shape(Shape& shape, const Access& access,
+                                  const Address* __restrict base, Mask lanes) {
+  constexpr std::uint64_t reach = 1 << 29;
+  const Address leaders_base = base[first_lane(lanes)];
+  const Address below = std::min(access.start, reach);
+  const Address span = below + std::min(access.region->size - access.bytes - access.start, reach);
+  const std::uint32_t bytes = access.bytes;
+  lanes &= lanes_where([&](unsigned lane) {
+    const Address distance = base[lane] - leaders_base;
+    return (distance + below <= span) & ((distance & (bytes - 1)) == 0);
+  });
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const auto distance = static_cast<std::int32_t>(base[lane] - leaders_base);
+    shape.distance[lane] = (lanes & lane_bits[lane]) != 0 ? distance : 0;
+  }
+  shape.lanes = lanes;
+  shape.bytes = bytes;
+  shape.lane_stride = access.region->lane_stride;
+  shape.complete();
 }
 
-// The loops here have no branches, so that the compiler makes vector instructions of them.
+template <class Address>
+[[gnu::always_inline]] inline bool has_shape(const Shape& shape, const Access& access,
+                                             const Address* __restrict base, Mask lanes) {
+  const Region& region = *access.region;
+  if (shape.lanes != lanes || shape.bytes != access.bytes ||
+      shape.lane_stride != region.lane_stride || access.start + shape.lowest >= region.size ||
+      access.start + shape.highest + access.bytes > region.size) {
+    return false;
+  }
+  return (lanes & lanes_that_differ(base, base[first_lane(lanes)], shape.distance)) == 0;
+}
+
 template <class Address>
 [[gnu::always_inline]] inline void locate_lanes(Access& access, const Addresses& addresses,
                                                 Mask lanes) {
-  const auto* __restrict base = static_cast<const Address*>(addresses.base);
+  const auto* base = static_cast<const Address*>(addresses.base);
   const unsigned leader = first_lane(lanes);
-  const Address leaders_base = base[leader];
   Request request{access, leader, addresses.space,
-                  static_cast<Address>(leaders_base + addresses.offset)};
+                  static_cast<Address>(base[leader] + addresses.offset)};
   Region& region = find_region(request);
   access.region = &region;
   access.start = region.index_of(request.address);
 
-  // A lane that is very far from the leader is left for another access, like one that is outside.
-  constexpr std::uint64_t reach = 1 << 29;
-  const Address below = std::min(access.start, reach);
-  const Address span = below + std::min(region.size - access.bytes - access.start, reach);
-  const std::uint32_t bytes = access.bytes;
-  const Mask inside = lanes_where([&](unsigned lane) {
-    const Address distance = base[lane] - leaders_base;
-    return (distance + below <= span) & ((distance & (bytes - 1)) == 0);
-  });
-  lanes &= inside;
-  access.lanes = lanes;
-
-  const std::uint32_t stride = region.lane_stride;
-  access.start += leader * stride;
-  std::uint32_t steps_differ = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const std::uint32_t offset =
-        static_cast<std::uint32_t>(base[lane] - leaders_base) + (lane - leader) * stride;
-    access.offset[lane] = static_cast<std::int32_t>((lanes & lane_bits[lane]) != 0 ? offset : 0);
-    steps_differ |= offset ^ lane * bytes;
-  }
-  if (steps_differ == 0 && lanes == all_lanes) {
-    access.follows = ~Mask{1};
-    access.repeats = 0;
-  } else {
-    find_runs(access);
-  }
+  Shape& shape = access.warp.block.shapes->place_for(access.instruction.id, lanes,
+                                                     access.kind == AccessKind::load);
+  if (!has_shape(shape, access, base, lanes)) [[unlikely]]
+    find_shape(shape, access, base, lanes);
+  access.shape = &shape;
+  access.offset = shape.offset.data();
+  access.start += leader * region.lane_stride;
+  access.lanes = shape.lanes;
+  access.follows = shape.follows;
+  access.repeats = shape.repeats;
   if (region.lazy != nullptr) [[unlikely]] {
     access.for_each_run([&](Range run) { region.lazy->prepare(run); });
   }

@@ -89,6 +89,7 @@ void Rounds::take_turn_in_order(Block& block, const Turn& turn) {
     journal_in_order_.failure = std::current_exception();
   }
   merge(journal_in_order_);
+  grid_.machine.memory.forget_old();
 }
 
 void Rounds::run_those_that_need_order() {

@@ -15,12 +15,8 @@ bool lanes_pair_up(const Access& access) {
 }
 
 bool fits_in_one_row_of_banks(const Access& access) {
-  std::int32_t lowest = 0, highest = 0;
-  for (const std::int32_t offset : access.offset) {
-    lowest = std::min(lowest, offset);
-    highest = std::max(highest, offset);
-  }
-  return highest - lowest <= static_cast<std::int32_t>((banks - 1) * bank_bytes);
+  return access.shape->highest - access.shape->lowest <=
+         static_cast<std::int32_t>((banks - 1) * bank_bytes);
 }
 
 }  // namespace

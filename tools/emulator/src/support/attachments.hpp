@@ -17,14 +17,11 @@ class Attachments {
 
   // Makes the attachment from `arguments` if it is not there yet.
   template <class T, class... Arguments>
-  T& get(Arguments&&... arguments) const {
+  [[gnu::always_inline]] T& get(Arguments&&... arguments) const {
     if (T* held = find<T>()) [[likely]] {
       return *held;
     }
-    const auto made = std::make_shared<T>(std::forward<Arguments>(arguments)...);
-    if (slots_.size() <= slot<T>) slots_.resize(slot<T> + 1);
-    slots_[slot<T>] = made;
-    return *made;
+    return make<T>(std::forward<Arguments>(arguments)...);
   }
 
   template <class T>
@@ -35,6 +32,14 @@ class Attachments {
   void clear() const { slots_.clear(); }
 
  private:
+  template <class T, class... Arguments>
+  [[gnu::noinline]] T& make(Arguments&&... arguments) const {
+    const auto made = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+    if (slots_.size() <= slot<T>) slots_.resize(slot<T> + 1);
+    slots_[slot<T>] = made;
+    return *made;
+  }
+
   static inline std::size_t types_seen = 0;
   template <class T>
   static inline const std::size_t slot = types_seen++;

@@ -19,15 +19,10 @@ class ByteSet {
         pages_(size / page_bytes + 1) {}
 
   [[gnu::always_inline]] void add(Range range) {
-    for_each_piece<page_bytes>(range, [&](std::uint64_t number, Range part) {
-      std::uint64_t* page = pages_.get(number, words_per_page_).data();
-      for_each_word(part, [&](std::uint64_t word, std::uint64_t bits) {
-        const std::atomic_ref held(page[word]);
-        if ((bits & ~held.load(std::memory_order_relaxed)) == 0) return;
-        if (bits == UINT64_MAX) return held.store(bits, std::memory_order_relaxed);
-        held.fetch_or(bits, std::memory_order_relaxed);
-      });
-    });
+    if (range.first % 64 + range.count <= 64) {
+      return add_bits(range.first / 64, UINT64_MAX >> (64 - range.count) << range.first % 64);
+    }
+    for_each_word(range, [&](std::uint64_t word, std::uint64_t bits) { add_bits(word, bits); });
   }
 
   // The rest are for when no other thread adds to the set.
@@ -45,6 +40,14 @@ class ByteSet {
  private:
   static constexpr std::uint64_t page_bytes = 16 << 10;
   using Page = std::vector<std::uint64_t>;
+
+  [[gnu::always_inline]] void add_bits(std::uint64_t word, std::uint64_t bits) {
+    const std::atomic_ref held(
+        pages_.get(word / (page_bytes / 64), words_per_page_)[word % (page_bytes / 64)]);
+    if ((bits & ~held.load(std::memory_order_relaxed)) == 0) return;
+    if (bits == UINT64_MAX) return held.store(bits, std::memory_order_relaxed);
+    held.fetch_or(bits, std::memory_order_relaxed);
+  }
 
   std::uint64_t size_;
   std::size_t words_per_page_;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "checks/races/history.hpp"
+#include "checks/races/shape_pool.hpp"
 
 namespace emulator::races {
 
@@ -13,31 +15,29 @@ class AccessLog {
  public:
   void add(const Access& access, const Accessor& accessor,
            const std::shared_ptr<Knowledge>& knowledge, Shadow& shadow) {
-    Entry& entry = entries_.emplace_back(Entry{Touch(access), accessor, &shadow});
-    entry.touch.offset = nullptr;
-    if (!access.is_contiguous()) {
-      entry.offsets = offsets_.size();
-      offsets_.push_back(access.offset);
-    }
+    const std::size_t earlier_shapes = shapes_.bytes();
+    entries_.push_back({access.region, &shadow, access.start, shapes_.index_of(*access.shape),
+                        access.changed, access.first_stores, accessor});
     if (knowledge && (kept_.empty() || kept_.back() != knowledge)) kept_.push_back(knowledge);
 
-    std::uint64_t buckets = 0;
-    access.for_each_run([&](Range run) {
-      const std::uint64_t first = access.region->address + run.first;
-      buckets |= std::uint64_t{1} << Shard::bucket_of(first) |
-                 std::uint64_t{1} << Shard::bucket_of(first + run.count - 1);
-    });
+    const std::uint64_t start = access.region->address + access.start;
+    const auto bucket_at = [&](std::int32_t offset) {
+      return std::uint64_t{1} << Shard::bucket_of(start + offset);
+    };
+    std::uint64_t buckets = bucket_at(access.shape->lowest) | bucket_at(access.shape->highest);
+    if (std::cmp_greater(access.shape->highest - access.shape->lowest, Shard::page_bytes)) {
+      for (const std::int32_t offset : access.shape->offset) buckets |= bucket_at(offset);
+    }
     buckets_.push_back(buckets);
-    access.warp.block.journal->observers_bytes +=
-        sizeof entry + (access.is_contiguous() ? 0 : sizeof access.offset);
+    access.warp.block.journal->observers_bytes += sizeof(Entry) + shapes_.bytes() - earlier_shapes;
   }
 
   void check(Shard shard, const StoreBuffer& stores, const Roles& roles, Findings& findings) const {
     for (std::size_t i = 0; i < buckets_.size(); ++i) {
       if ((buckets_[i] & shard.buckets) == 0) continue;
       const Entry& entry = entries_[i];
-      Touch touch = entry.touch;
-      if (entry.offsets != contiguous) touch.offset = offsets_[entry.offsets].data();
+      Touch touch(*entry.region, shapes_[entry.shape], entry.start, entry.changed);
+      touch.first_stores = entry.first_stores;
       History{*entry.shadow, roles, findings, shard, &stores}.check(touch, entry.accessor);
     }
   }
@@ -45,23 +45,23 @@ class AccessLog {
   void clear() {
     entries_.clear();
     buckets_.clear();
-    offsets_.clear();
+    shapes_.trim();
     kept_.clear();
   }
 
  private:
-  static constexpr std::uint32_t contiguous = UINT32_MAX;
-
   struct Entry {
-    Touch touch;
-    Accessor accessor;
+    const Region* region;
     Shadow* shadow;
-    std::uint32_t offsets = contiguous;
+    std::uint64_t start;
+    std::uint32_t shape;
+    Mask changed, first_stores;
+    Accessor accessor;
   };
 
   std::vector<Entry> entries_;
   std::vector<std::uint64_t> buckets_;  // that each one touches
-  std::vector<Lanes<std::int32_t>> offsets_;
+  ShapePool shapes_;
   std::vector<std::shared_ptr<Knowledge>> kept_;
 };
 

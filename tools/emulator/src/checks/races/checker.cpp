@@ -5,7 +5,6 @@
 
 #include "checks/races/access_log.hpp"
 #include "checks/races/report.hpp"
-#include "checks/races/shared_history.hpp"
 #include "engine/machine.hpp"
 
 namespace emulator::races {
@@ -184,7 +183,22 @@ void RaceChecker::on_merge(Grid& /*grid*/, Journal& journal) {
   if (AccessLog* log = journal.attachments.find<AccessLog>()) log->clear();
 }
 
+void RaceChecker::settle_shared_memory(const Block& block, bool is_over) {
+  for (const auto& region : block.shared) {
+    if (auto* history = region->attachments.find<SharedHistory>()) {
+      history->settle(is_over, order_of(block), roles_, findings_of(block.grid), clean_lists_);
+    }
+  }
+}
+
+void RaceChecker::on_barrier(Block& block, unsigned barrier) {
+  BlockOrder& order = order_of(block);
+  if (order.holds_whole_block(block, barrier)) settle_shared_memory(block, true);
+  order.complete_barrier(block, barrier);
+}
+
 void RaceChecker::on_grid_pause(Grid& grid) {
+  for (const auto& block : grid.resident) settle_shared_memory(*block, false);
   for (const Race& race : findings_of(grid).take_all()) {
     grid.diagnostics.push_back(
         explain_race(race, member_of(grid.operation).family, machine_.program, &grid));

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "checks/races/footprints.hpp"
+#include "checks/races/shared_history.hpp"
 #include "checks/races/thread_order.hpp"
 #include "engine/observer.hpp"
 
@@ -53,9 +54,8 @@ class RaceChecker : public Observer {
   void on_barrier_arrive(Warp& warp, unsigned barrier, Mask lanes) override {
     order_of(warp.block).arrive_at_barrier(warp, barrier, lanes);
   }
-  void on_barrier(Block& block, unsigned barrier) override {
-    order_of(block).complete_barrier(block, barrier);
-  }
+  void on_barrier(Block& block, unsigned barrier) override;
+  void on_block_end(Block& block) override { settle_shared_memory(block, true); }
   void on_warp_operation(const WarpOperation& meeting) override {
     order_of(meeting.warp.block).meet_in_warp(meeting);
   }
@@ -73,6 +73,7 @@ class RaceChecker : public Observer {
   struct Site;
   class Sites;
 
+  void settle_shared_memory(const Block& block, bool is_over);
   void check_global(const Access& access, const Role& role, What what, BlockOrder& order);
   Site enter(const Access& access, What what);
   void check_rivals(const Access& access, const Site& site, const Accessor& accessor) const;
@@ -81,6 +82,7 @@ class RaceChecker : public Observer {
   Machine& machine_;
   Roles roles_;
   Footprints footprints_;
+  CleanLists clean_lists_;
   VectorClock acquired_by_host_;  // from flags that kernels wrote
   std::uint64_t resumptions_ = 0;
 };

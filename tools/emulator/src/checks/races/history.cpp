@@ -58,6 +58,17 @@ class Recorder {
     });
   }
 
+  // The same, for one lane. Its bytes are in one page.
+  [[gnu::always_inline]] void record_lane(std::uint64_t address, unsigned bytes, unsigned lane) {
+    if (address / Shadow::page_bytes != page_number_)
+      open_page(address / Shadow::page_bytes, bytes);
+    if (page_ == nullptr) return;
+    const unsigned shift = page_->cell_shift(), first = address % Shadow::page_bytes >> shift;
+    for (unsigned cell = first; cell < first + (bytes >> shift); ++cell) record_cell(cell, lane);
+  }
+
+  bool has_met_conflict = false;
+
  private:
   void open_page(std::uint64_t number, std::uint64_t alignment) {
     page_number_ = number;
@@ -165,10 +176,10 @@ class Recorder {
       const Relation relation = accessor_.relation_to(earlier, lane);
       if (conflicts && closeness >= same_launch &&
           (earlier.what.has(What::read_only) || what_.has(What::read_only))) {
-        change.has_conflict = true;
+        change.has_conflict = has_met_conflict = true;
         note({.earlier = earlier, .breaks_promise = true}, cell, lane);
       } else if (conflicts && relation != Relation::ordered) {
-        change.has_conflict = true;
+        change.has_conflict = has_met_conflict = true;
         judge(earlier, relation, cell, lane);
       }
       if (relation == Relation::ordered ? supersedes(what_, earlier.what)
@@ -250,14 +261,16 @@ class Recorder {
 
 }  // namespace
 
-void History::check(const Touch& touch, const Accessor& accessor) const {
+bool History::check(const Touch& touch, const Accessor& accessor) const {
   Recorder recorder(*this, *touch.region, accessor, &touch);
   // Of lanes that read one address, only the first and the last would be kept.
   const Mask needless = accessor.stamp.what.is_store() ? 0 : touch.repeats & touch.repeats >> 1;
   for_each_run_of_lanes(touch.lanes & ~needless, touch.follows, [&](unsigned lane, unsigned count) {
+    if (count == 1) return recorder.record_lane(touch.address(lane), touch.bytes, lane);
     recorder.record({touch.address(lane), std::uint64_t{count} * touch.bytes}, touch.bytes, lane,
                     std::countr_zero(touch.bytes));
   });
+  return recorder.has_met_conflict;
 }
 
 void History::check(const Region& region, Range addresses, const Accessor& accessor,

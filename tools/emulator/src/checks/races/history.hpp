@@ -12,26 +12,28 @@ namespace emulator::races {
 
 // The bytes of an Access, in a form that can be kept.
 struct Touch {
+  Touch(const Region& region, const Shape& shape, std::uint64_t start, Mask changed)
+      : region(&region),
+        offset(shape.offset.data()),
+        start(start),
+        bytes(shape.bytes),
+        lanes(shape.lanes),
+        follows(shape.follows),
+        repeats(shape.repeats),
+        changed(changed) {}
   explicit Touch(const Access& access)
-      : region(access.region),
-        offset(access.offset.data()),
-        start(access.start),
-        bytes(access.bytes),
-        lanes(access.lanes),
-        follows(access.follows),
-        repeats(access.repeats),
-        changed(access.changed),
-        first_stores(access.first_stores) {}
+      : Touch(*access.region, *access.shape, access.start, access.changed) {
+    first_stores = access.first_stores;
+  }
 
   const Region* region;
-  const std::int32_t* offset;  // may be null if it is contiguous
+  const std::int32_t* offset;
   std::uint64_t start;
   unsigned bytes;
-  Mask lanes, follows, repeats, changed, first_stores;
+  Mask lanes, follows, repeats, changed, first_stores = 0;
 
   [[nodiscard]] std::uint64_t address(unsigned lane) const {
-    return region->address + start +
-           (offset != nullptr ? offset[lane] : static_cast<int>(lane * bytes));
+    return region->address + start + offset[lane];
   }
 };
 
@@ -42,7 +44,8 @@ struct History {
   Shard shard = {};                     // only its pages are looked at
   const StoreBuffer* stores = nullptr;  // which has been committed, if the access was buffered
 
-  void check(const Touch& touch, const Accessor& accessor) const;
+  // Returns whether it met an access that it is not ordered with, whether or not that does harm.
+  bool check(const Touch& touch, const Accessor& accessor) const;
   // One lane's access to a range of addresses.
   void check(const Region& region, Range addresses, const Accessor& accessor, unsigned lane) const;
 };

@@ -17,6 +17,8 @@ void Page::reset(unsigned cell_shift) {
 void Page::expand(Line& line) {
   std::uint32_t number = tables_.size();
   if (free_tables_.empty()) {
+    // A page that has needed a few will most likely need one for each line.
+    if (tables_.size() == 2) tables_.reserve(lines_in_layer_);
     tables_.emplace_back();
   } else {
     number = free_tables_.back();

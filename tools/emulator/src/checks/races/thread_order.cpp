@@ -98,9 +98,7 @@ void BlockOrder::arrive_at_barrier(const Warp& warp, unsigned barrier, Mask lane
 
 // A fence before a barrier counts for all who leave it, as it does on the hardware.
 void BlockOrder::complete_barrier(const Block& block, unsigned barrier) {
-  const bool is_whole_block =
-      block.barriers[barrier].arrived == block.live_threads && !arrived_.contains(barrier);
-  if (is_whole_block) {
+  if (holds_whole_block(block, barrier)) {
     barrier_ = ++now_;
     if (!has_knowledge_) return;
     Clocks all;

@@ -54,6 +54,9 @@ class BlockOrder {
   }
 
   void arrive_at_barrier(const Warp& warp, unsigned barrier, Mask lanes);
+  [[nodiscard]] bool holds_whole_block(const Block& block, unsigned barrier) const {
+    return block.barriers[barrier].arrived == block.live_threads && !arrived_.contains(barrier);
+  }
   void complete_barrier(const Block& block, unsigned barrier);
   void meet_in_warp(const WarpOperation& meeting);
   void fence(const Warp& warp, const Instruction& instruction, Mask lanes);

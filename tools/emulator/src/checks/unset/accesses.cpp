@@ -188,9 +188,7 @@ void follow_atomic(const Access& access, const Bytes& bytes) {
   }
 }
 
-}  // namespace
-
-void follow_access(const Access& access) {
+[[gnu::noinline]] void follow_any_access(const Access& access) {
   const Bytes bytes(access);
   if (access.kind == AccessKind::store) return follow_store(access, bytes);
   if (access.kind == AccessKind::atomic) return follow_atomic(access, bytes);
@@ -198,6 +196,19 @@ void follow_access(const Access& access) {
   bool any_unset = false;
   access.for_each_run([&](Range run) { any_unset |= bytes.any_unset(run); });
   if (any_unset) follow_load(access, bytes);
+}
+
+}  // namespace
+
+void follow_access(const Access& access) {
+  // By far the commonest case.
+  const auto* shadow = access.region->attachments.find<ShadowMemory>();
+  if (shadow != nullptr && shadow->all_set() && access.warp.watchers == 0 &&
+      access.copied_from == nullptr &&
+      (access.region->space != Space::global || !has_pending_bytes(*access.warp.block.journal))) {
+    return;
+  }
+  follow_any_access(access);
 }
 
 }  // namespace emulator::unset

@@ -35,9 +35,14 @@ struct PendingByte {
 };
 struct PendingBytes : std::map<std::uint64_t, PendingByte> {};
 
+inline bool has_pending_bytes(const Journal& journal) {
+  const auto* pending = journal.attachments.find<PendingBytes>();
+  return pending != nullptr && !pending->empty();
+}
+
 class Bytes {
  public:
-  explicit Bytes(const Access& access)
+  [[gnu::always_inline]] explicit Bytes(const Access& access)
       : shadow(shadow_memory_of(*access.region)),
         region_(*access.region),
         journal_(*access.warp.block.journal) {
