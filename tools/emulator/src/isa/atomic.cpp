@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "engine/function_builder.hpp"
+#include "isa/arithmetic/float_modes.hpp"
 #include "isa/isa.hpp"
 #include "isa/memory_modifiers.hpp"
 #include "isa/settings.hpp"
@@ -43,7 +44,8 @@ uint32_t add_floats(uint32_t a, uint32_t b, bool flushes) {
 [[gnu::always_inline]] inline uint64_t add(Type type, uint64_t a, uint64_t b, Space space) {
   if (type == Type::f32) return add_floats(a, b, space != Space::shared);
   if (type != Type::f64) return a + b;
-  return std::bit_cast<uint64_t>(std::bit_cast<double>(a) + std::bit_cast<double>(b));
+  const double x = std::bit_cast<double>(a), y = std::bit_cast<double>(b);
+  return std::bit_cast<uint64_t>(with_gpu_nan(x + y, x, y));
 }
 
 template <class T>
