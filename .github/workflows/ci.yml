@@ -16,3 +16,23 @@ jobs:
           ln -s /opt/clang/bin/clang-tidy /usr/local/bin/clang-tidy-22
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD" && .ci/run
+
+  # These need a whole machine: a container may not mount, and has no Docker.
+  bare-root:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: sudo apt-get update && sudo apt-get install -y mmdebstrap
+      - run: sudo SUITE=noble .ci/bare-root
+
+  dev-container:
+    strategy:
+      matrix:
+        machine: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.machine }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: docker build -t cuda-lab -f .devcontainer/Dockerfile tools
+      - run: docker run --rm --user "$(id -u):$(id -g)" -v "$PWD:/course" cuda-lab ./lab run
