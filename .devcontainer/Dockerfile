@@ -3,7 +3,7 @@
 #   docker build -t cuda-lab -f .devcontainer/Dockerfile tools
 FROM debian:trixie-slim
 
-RUN apt-get update && apt-get install -y --no-install-recommends clangd gdb git less make sudo \
+RUN apt-get update && apt-get install -y --no-install-recommends clangd gdb git less make ninja-build sudo \
     && useradd --create-home --shell /bin/bash learner \
     && echo 'learner ALL=(root) NOPASSWD: ALL' >/etc/sudoers.d/learner
 
