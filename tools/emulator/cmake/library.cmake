@@ -20,8 +20,8 @@ target_link_options(cudaemu PRIVATE ${EMULATOR_FLAGS} -Wl,-Bsymbolic -Wl,-z,node
 
 # Most of a small file's compile time goes on the standard headers, so a folder is one unit.
 set_target_properties(cudaemu PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder checks checks/host checks/races checks/unset engine isa isa/matrix isa/texture
-               libraries/cublas profile ptx record report support)
+foreach(folder checks checks/copies checks/host checks/races checks/unset engine isa isa/matrix
+               isa/texture libraries/cublas profile ptx record report support)
   file(GLOB group src/${folder}/*.cpp)
   list(REMOVE_ITEM group ${slow_sources})
   string(MAKE_C_IDENTIFIER ${folder} name)

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "checks/copies/checker.hpp"
 #include "checks/early_ends.hpp"
 #include "checks/failed_calls.hpp"
 #include "checks/fault_reporter.hpp"
@@ -32,13 +33,14 @@ void install_checkers(Machine& machine) {
   auto& races = machine.install<races::RaceChecker>(machine);
   machine.install<host::HostAccessChecker>(machine, &races);
   machine.install<unset::UnsetValueChecker>(machine);
+  machine.install<copies::CopyChecker>();
   machine.install<SharedAliasChecker>();
   machine.install<FailedCallChecker>(machine);
   machine.install<LooseEndChecker>(machine);
 }
 
 Machine& make_machine() try {
-  Machine& machine = *new Machine(Settings::from_environment(), {isa::decode, isa::fuse_products});
+  Machine& machine = *new Machine(Settings::from_environment(), {isa::decode, isa::simplify});
   const Settings& settings = machine.settings;
   runtime::add_device_runtime(machine.program);
   machine.install<FaultReporter>();

@@ -55,7 +55,7 @@ def codes_asked_for(command: Command, card: int) -> list[Code]:
         if arch is None or code is None:
             raise ValueError(f"-gencode needs arch= and code=, and was given '{value}'")
         codes += codes_for(arch[1], code[1], card)
-    return codes or [Code(OLDEST, None)]
+    return codes or [Code(card, None)]
 
 
 def choose_target(command: Command) -> Target:

@@ -194,6 +194,7 @@ void FaultReporter::on_block_stuck(Block& block) {
 }
 
 void FaultReporter::on_deadlock(Grid& grid) {
+  if (const auto wait = explain_endless_wait(grid)) return grid.diagnostics.push_back(*wait);
   Diagnostic diagnostic{.problem = Problem::deadlock, .notes = {launch_note(grid.operation)}};
   const auto busy = busy_lanes_of(grid);
   if (!busy) return;

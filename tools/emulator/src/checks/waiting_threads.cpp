@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/asynchronous.hpp"
 #include "engine/describe.hpp"
 #include "support/text.hpp"
 
@@ -69,7 +70,56 @@ Diagnostic explain_divergence(const Warp& warp, const Path& path, const Warp& ot
           line_of(other_warp, other)};
 }
 
+Diagnostic explain_wait(const Warp& warp, const AwaitedBarrier& awaited) {
+  const std::int64_t bytes = awaited.object.bytes;
+  const std::uint64_t pending = awaited.object.pending, expected = awaited.object.expected;
+  std::string lack =
+      fmt::format("it has had {} of {}", expected - pending, counted(expected, "arrival"));
+  const char* fix =
+      pending == expected
+          ? "see that threads arrive in every round, as a pipeline's do by producer_commit() and "
+            "consumer_release(), and that you wait for the parity of the right phase"
+          : "initialize the barrier with the number of arrivals in each phase, and see that each "
+            "of "
+            "those threads arrives, even one that has no work";
+  if (pending == 0) {
+    lack = bytes > 0
+               ? fmt::format("it expects {} more than the copies move", counted(bytes, "byte"))
+               : fmt::format("the copies move {} more than it expects", counted(-bytes, "byte"));
+    fix = "announce exactly the bytes that the phase's bulk copies move, and announce them once";
+  }
+  return {Problem::deadlock,
+          awaited.line,
+          fmt::format("deadlock at a barrier: {} waits for a phase that cannot end, since {}",
+                      describe_thread(warp, awaited.lane), lack),
+          {launch_note(warp.block.grid.operation)},
+          fix,
+          Severity::error,
+          position_of(warp, awaited.lane)};
+}
+
 }  // namespace
+
+// One wait may hold up others. The barrier that has come closest to its end is the likeliest cause.
+std::optional<Diagnostic> explain_endless_wait(const Grid& grid) {
+  constexpr unsigned tries_of_a_spin = 4;
+  const auto progress = [](const BarrierObject& object) {
+    return (object.pending == 0 ? 1 : 0) + (object.pending < object.expected ? 1 : 0);
+  };
+  std::optional<Diagnostic> report;
+  int best = -1;
+  for (const auto& block : grid.resident) {
+    for (const Warp& warp : block->warps) {
+      const auto* awaited = warp.attachments.find<AwaitedBarrier>();
+      if (awaited == nullptr || warp.ready.empty() || awaited->block != block->rank ||
+          awaited->tries < tries_of_a_spin || progress(awaited->object) <= best)
+        continue;
+      best = progress(awaited->object);
+      report = explain_wait(warp, *awaited);
+    }
+  }
+  return report;
+}
 
 void BarrierChecker::on_barrier(Block& block, unsigned number) {
   if (number != 0 || block.barriers[number].expected != 0) return;  // named barriers may differ

@@ -22,4 +22,7 @@ constexpr const char* mask_fix =
 
 Diagnostic explain_stuck_block(const Block& block);
 
+// For a grid that cannot go on: the wait at a barrier object that never ends, if there is one.
+std::optional<Diagnostic> explain_endless_wait(const Grid& grid);
+
 }  // namespace emulator

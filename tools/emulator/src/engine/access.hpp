@@ -24,6 +24,7 @@ struct Access {
   // Where a lane's bytes are in region->data.
   [[nodiscard]] std::uint64_t index(unsigned lane) const { return start + offset[lane]; }
   [[nodiscard]] Range bytes_of(unsigned lane) const { return {index(lane), bytes}; }
+  [[nodiscard]] unsigned lane_of_thread(unsigned lane) const { return only_thread.value_or(lane); }
   [[nodiscard]] bool is_contiguous() const { return follows == ~Mask{1}; }
   [[nodiscard]] bool has_one_address() const {
     return shape->lowest == shape->highest &&
@@ -59,7 +60,9 @@ struct Access {
   const std::uint64_t* previous = nullptr;  // what an atomic's lanes found; null if it is deferred
   const Access* copied_from = nullptr;      // for the store of a copy, its load
   bool is_continuation = false;  // other lanes of the same request fell in another region
-  unsigned part = 0;             // counts the accesses of a matrix instruction
+  // For a bulk copy, whose bytes are spread over the lanes, the lane whose thread makes it.
+  std::optional<std::uint8_t> only_thread;
+  unsigned part = 0;  // counts the accesses of a matrix instruction
 };
 
 // An access that no region holds, or that is misaligned. The grid fails after it.

@@ -85,14 +85,14 @@ std::unique_ptr<const Code> FunctionBuilder::build() {
   const bool is_for_debugger = function_.module->target.is_for_debugger;
   order_for_reconvergence(*code_);
   find_register_uses(*code_);
-  if (!is_for_debugger) program().instruction_set.combine(*code_);
+  if (!is_for_debugger) program().instruction_set.simplify(*code_);
   trace_pointers(*code_);
   if (function_.syntax.is_kernel && !is_for_debugger) find_prologue(*code_);
   allocate_registers(*code_, !is_for_debugger);
   for (Instruction& instruction : code_->instructions) {
     instruction.ordering = ordering_of(*code_, instruction);
     instruction.is_simple = instruction.flow == Flow::next && !instruction.guarded &&
-                            instruction.ordering == Ordering::free;
+                            instruction.ordering == Ordering::free && instruction.matrix == nullptr;
   }
   program().give_ids(*code_);
   return std::move(code_);

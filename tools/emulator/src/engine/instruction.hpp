@@ -78,6 +78,9 @@ struct MemoryEffect {
     read_only  // .nc, from __ldg and const __restrict__
   };
 
+  // How a thread learns that a copy is complete.
+  enum class Completion : std::uint8_t { group, bulk_group, barrier };
+
   Route route = Route::none;
   // For a copy, these three are of its side in global memory.
   AccessKind kind = AccessKind::load;
@@ -88,14 +91,15 @@ struct MemoryEffect {
   bool names_order = false;  // as cuda::atomic does, and atomicAdd does not
   Cache cache = Cache::normal;
   Update update = Update::add;
-  Pointers pointers = unknown_pointer;  // from which the address may have been worked out
-  bool is_private = false;              // those are all in shared or local memory
+  Completion completion = Completion::group;  // also of a commit or a wait
+  Pointers pointers = unknown_pointer;        // from which the address may have been worked out
+  bool is_private = false;                    // those are all in shared or local memory
 
   [[nodiscard]] bool has_address() const {
     return route != Route::none && route != Route::image && route != Route::builtin;
   }
   [[nodiscard]] bool may_be_global() const {
-    return route != Route::none && !is_private &&
+    return route != Route::none && route != Route::barrier && !is_private &&
            (space == Space::generic || space == Space::global);
   }
   [[nodiscard]] bool is_strong() const { return order != Order::weak; }

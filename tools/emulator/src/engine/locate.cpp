@@ -15,8 +15,8 @@ struct Request {
   std::uint64_t address;
 
   [[noreturn]] void fail(BadAccess::Cause cause, const Region* region) const {
-    fail_access({access.warp, access.instruction, access.kind, lane, cause, space, address,
-                 access.bytes, region});
+    fail_access({access.warp, access.instruction, access.kind, access.lane_of_thread(lane), cause,
+                 space, address, access.bytes, region});
   }
 };
 

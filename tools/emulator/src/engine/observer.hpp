@@ -19,7 +19,9 @@ namespace emulator {
 
 struct Access;
 struct BadAccess;
+struct BarrierStep;
 struct Block;
+struct CopyStep;
 struct Frame;
 class Grid;
 class Journal;
@@ -152,6 +154,8 @@ class Observer {
   // All its threads have arrived. Those that wait are still in their warps' `waiting`.
   virtual void on_barrier(Block&, unsigned /*barrier*/) {}
   virtual void on_warp_operation(const WarpOperation&) {}
+  virtual void on_copy_step(const CopyStep&) {}  // for these two, see asynchronous.hpp
+  virtual void on_barrier_step(const BarrierStep&) {}
   // A thread calls free or delete. on_release follows.
   virtual void on_device_free(Warp&, const Instruction&, unsigned /*lane*/, Allocation&) {}
 
@@ -176,7 +180,7 @@ class Observer {
   X(on_block_start) X(on_block_end) X(on_call) X(on_stretch) X(on_instruction)                     \
   X(on_division_by_zero) X(on_fence) X(on_barrier_arrive) X(on_barrier) X(on_warp_operation)       \
   X(on_device_free) X(on_bad_access) X(on_bad_free) X(on_stack_overflow) X(on_lane_not_in_mask)    \
-  X(on_block_stuck) X(on_undefined_use) X(on_profiler_switch)
+  X(on_block_stuck) X(on_undefined_use) X(on_profiler_switch) X(on_copy_step) X(on_barrier_step)
 // clang-format on
 
 // Those that hear of one event. Calling it tells them.

@@ -31,6 +31,8 @@ struct Reach {
   bool calls_through_pointers = false;
   bool communicates = false;  // some instruction must run in order
   bool releases = false;      // it has a fence or a release, or launches work
+  bool has_barrier_objects = false;
+  bool has_matrices = false;
   bool uses_heap = false;
   bool prints = false;
   bool is_repeatable = true;  // its effects follow from memory alone, and are all on memory
@@ -108,7 +110,7 @@ class Module {
 // The engine is given its instructions, and knows none of them by name.
 struct InstructionSet {
   Execute (*decode)(Decoder& decoder);  // null for a statement that it does not have
-  void (*combine)(Code& code);          // joins instructions, where ptxas would change a result
+  void (*simplify)(Code& code);  // rewrites instructions, once their registers' uses are known
 };
 
 class Program {

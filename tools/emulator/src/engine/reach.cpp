@@ -23,6 +23,8 @@ void add_instruction(Reach& reach, const Code& code, const Instruction& instruct
   reach.releases |= effect.releases() || (is_builtin && is_ordered);
   reach.is_repeatable &= (!is_builtin || code.calls[instruction.immediate].builtin.ends_grid) &&
                          instruction.dependence != Dependence::time;
+  reach.has_barrier_objects |= effect.route == MemoryEffect::Route::barrier;
+  reach.has_matrices |= instruction.matrix != nullptr;
   reach.calls_through_pointers |= instruction.flow == Flow::call && instruction.in[0].is_register();
   if (effect.may_be_global() && !is_builtin) add_access(reach, code, effect);
 }

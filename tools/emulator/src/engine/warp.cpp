@@ -72,6 +72,7 @@ void Warp::start() {
   enter(*kernel_frame);
   ready.push_back({kernel_frame->code.instructions.data(), frame, present});
   poll_signature = last_poll_signature = 0;
+  is_parted_by_spin_ = false;
 }
 
 bool Warp::run(std::uint32_t slice) {
@@ -126,6 +127,10 @@ void Warp::follow(Path path) {
     }
     const Mask lanes = at->guarded ? path.lanes & predicate(at->guard) : path.lanes;
     if (at->ordering != Ordering::free && lanes != 0 && !may_run(*at)) break;
+    if (at->matrix != nullptr && must_wait_for_others(path.lanes)) [[unlikely]] {
+      count_up_to(at, path.lanes);
+      return add_path(deferred, {at, frame, path.lanes, path.branch});
+    }
     if (watchers != 0) block.observers.on_instruction(*this, *at, path.lanes, lanes);
     if (lanes == 0 || at->flow == Flow::next) {
       if (lanes != 0) at->execute(*this, *at, lanes);
@@ -138,6 +143,7 @@ void Warp::follow(Path path) {
       const Instruction* target = code + at->immediate;
       if (at->guarded) path.branch = at;
       if (target <= at && should_pause_loop()) {
+        is_parted_by_spin_ |= polled && lanes != live;
         return add_path(polled ? deferred : ready, {target, frame, lanes, path.branch});
       }
       first = at = target;
@@ -164,6 +170,12 @@ bool Warp::should_pause_loop() {
   if (poll_signature == 0) return false;
   const std::uint64_t signature = std::exchange(poll_signature, 0);
   return signature == std::exchange(last_poll_signature, signature);
+}
+
+// A matrix instruction needs the whole warp, so it waits for lanes that a spin has held back.
+bool Warp::must_wait_for_others(Mask lanes) {
+  is_parted_by_spin_ &= lanes != live;
+  return is_parted_by_spin_ && (!ready.empty() || !deferred.empty());
 }
 
 void Warp::transfer_control(const Instruction& instruction, const Path& taken) {

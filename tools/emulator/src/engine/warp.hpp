@@ -150,11 +150,13 @@ struct Warp {
   bool may_run(const Instruction& instruction);
   void transfer_control(const Instruction& instruction, const Path& taken);
   bool should_pause_loop();
+  bool must_wait_for_others(Mask lanes);
   void call(const Instruction& instruction, Mask lanes);
   void leave(Mask lanes);
   void end(const Path& path);
 
-  std::int64_t work_left_ = 0;  // of its slice
+  bool is_parted_by_spin_ = false;  // some lanes have polled while the others went on
+  std::int64_t work_left_ = 0;      // of its slice
 };
 
 }  // namespace emulator

@@ -87,10 +87,6 @@ void fence(Warp& warp, const Instruction& instruction, Mask lanes) {
   warp.block.observers.on_fence(warp, instruction, lanes);
 }
 
-void create_policy(Warp& warp, const Instruction& instruction, Mask lanes) {
-  for (const unsigned lane : EachLane{lanes}) warp.set_value(instruction.out[0], lane, 0);
-}
-
 // Returns choose(T{}), for the integer type T that moves values of `type`.
 template <class Choose>
 Execute for_type(Type type, Choose choose) {
@@ -152,16 +148,6 @@ Execute decode_store(Decoder& decoder) {
   });
 }
 
-Execute decode_proxy_fence(Decoder& decoder) {
-  while (decoder.take_one_of({"proxy", "alias", "async", "async::generic", "mbarrier_init",
-                              "acquire", "release", "cluster", "sync_restrict::shared::cta",
-                              "sync_restrict::shared::cluster"})) {
-  }
-  take_space(decoder);
-  decoder.instruction.opcode = Opcode::other;
-  return do_nothing;
-}
-
 Execute decode_fence(Decoder& decoder) {
   // These order only what the asynchronous copies, the textures or a cluster's other blocks see.
   if (decoder.has("proxy") || decoder.has("mbarrier_init")) return decode_proxy_fence(decoder);
@@ -187,7 +173,7 @@ Execute decode_memory(Decoder& decoder) {
   if (decoder.opcode() != createpolicy) return do_nothing;
   decoder.take_one_of({"fractional", "range", "cvt"});
   decoder.output(0, decoder.take_type());
-  return create_policy;
+  return give_zero;
 }
 
 }  // namespace emulator::isa

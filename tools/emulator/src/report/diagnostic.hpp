@@ -16,7 +16,7 @@ namespace emulator {
   X(unfinished_copy) X(uninitialized_value) X(division_by_zero) X(unwritten_copy)              \
   X(aliased_shared_memory) X(wrong_mask) X(divergent_barrier) X(deadlock) X(stack_overflow)    \
   X(failed_call) X(leak) X(unfinished_work) X(unsupported) X(out_of_memory) X(bad_setting)     \
-  X(interrupted)
+  X(bad_barrier) X(interrupted)
 // clang-format on
 
 enum class Problem : std::uint8_t {

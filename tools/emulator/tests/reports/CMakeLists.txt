@@ -1,2 +1,3 @@
+emulator_python_test(random_copies test_random_copies.py)
 emulator_python_test(random_races test_random_races.py)
 emulator_python_test(reports test_reports.py)

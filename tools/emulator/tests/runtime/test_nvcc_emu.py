@@ -129,6 +129,7 @@ def test_a_right_program_passes_under_address_sanitizer(prefix, project):
     "card, options, printed",
     [
         ("h100", "-arch=sm_80", "800 cudaSuccess"),
+        ("h100", "", "900 cudaSuccess"),
         ("t4", "-arch=native", "750 cudaSuccess"),
         (
             "rtx4090",

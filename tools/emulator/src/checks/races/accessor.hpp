@@ -43,7 +43,8 @@ struct Accessor {
   Time exchanged = 0;  // and the last shuffle or vote
   const Member* member = nullptr;
   const Knowledge* knowledge = nullptr;
-  bool observes = false;  // see Role
+  std::optional<std::uint8_t> only_thread;  // see Access
+  bool observes = false;                    // see Role
   // A load that may be served by the multiprocessor's cache, or moved by the compiler. A store
   // cannot be made before the read that it waited for, and needs no fence.
   bool may_be_stale = false;

@@ -27,8 +27,9 @@ class Adviser {
           "scope, such as atomicAdd in place of atomicAdd_block"};
     }
     for (const auto advice :
-         {&Adviser::on_forgotten_index, &Adviser::on_collision, &Adviser::on_missing_first_fence,
-          &Adviser::on_atomics, &Adviser::on_ended_threads}) {
+         {&Adviser::on_barrier_object, &Adviser::on_forgotten_index, &Adviser::on_copy,
+          &Adviser::on_collision, &Adviser::on_missing_first_fence, &Adviser::on_atomics,
+          &Adviser::on_ended_threads}) {
       if (const std::optional<Advice> given = (this->*advice)()) return *given;
     }
     return in_one_block() ? on_missing_barrier() : on_blocks();
@@ -116,6 +117,42 @@ class Adviser {
     return {};
   }
 
+  [[nodiscard]] std::optional<Advice> on_barrier_object() const {
+    const auto is_barrier = [](const Instruction& access) {
+      return access.memory.route == MemoryEffect::Route::barrier;
+    };
+    if (!is_barrier(earlier_) && !is_barrier(later_)) return {};
+    if (!is_barrier(earlier_) || !is_barrier(later_))
+      return Advice{"a barrier is kept in these bytes. Give the other data memory of its own"};
+    return Advice{fmt::format(
+        "let one thread initialize the barrier, and call {} before any other uses it", barrier())};
+  }
+
+  // The order in which the two happened to run does not say which was meant to come first.
+  [[nodiscard]] std::optional<Advice> on_copy() const {
+    const auto is_copy = [](const Instruction& access) {
+      return access.memory.route == MemoryEffect::Route::copy;
+    };
+    if (!in_one_block() || is_copy(earlier_) == is_copy(later_)) return {};
+    if (!(is_copy(later_) ? race_.later : race_.earlier).what.has(What::writes)) {
+      return Advice{
+          fmt::format("put {0} between the write and the asynchronous copy that reads it. "
+                      "To write there again, wait for the copy, and then call {0}",
+                      barrier())};
+    }
+    const bool has_barrier_object = (is_copy(later_) ? later_ : earlier_).memory.completion ==
+                                    MemoryEffect::Completion::barrier;
+    return Advice{fmt::format(
+        "an asynchronous copy may write at any time until it is waited for. To fill a buffer "
+        "again, first wait until every thread has finished with it, as with {0}{2}. To use what "
+        "the "
+        "copy brings, {1}",
+        barrier(),
+        has_barrier_object ? "wait at its barrier"
+                           : fmt::format("wait for the copy and then call {}", barrier()),
+        grid_.reach.has_barrier_objects ? " or at a second barrier" : "")};
+  }
+
   [[nodiscard]] std::optional<Advice> on_collision() const {
     const bool collides =
         race_.lanes_collide && race_.span == Race::Span::warp && !race_.earlier.what.is_atomic();
@@ -175,6 +212,12 @@ class Adviser {
   }
 
   [[nodiscard]] Advice on_missing_barrier() const {
+    if (grid_.reach.has_barrier_objects) {
+      return {
+          fmt::format("one access must come before its thread arrives at a barrier, and the other "
+                      "after a wait for that phase. Where all threads can reach it, {} does both",
+                      barrier())};
+    }
     std::string fix = fmt::format("{} {} between the two accesses",
                                   either_has(What::is_volatile)
                                       ? "volatile does not make threads wait for each other. Put"

@@ -264,8 +264,8 @@ void RaceChecker::check_rivals(const Access& access, const Site& site,
               rival.meets(*access.region, {access.index(lane), std::uint64_t{count} * access.bytes},
                           what, clock);
           if (!index || !journal.is_first(Problem::data_race, access.instruction)) return;
-          const Stamp stamp =
-              accessor.stamp.plus(lane + (*index - access.index(lane)) / access.bytes);
+          const Stamp stamp = accessor.stamp.plus(
+              access.lane_of_thread(lane + (*index - access.index(lane)) / access.bytes));
           journal.diagnostics.push_back(
               explain_race(party_of(*accessor.member, stamp, machine_.program), *rival.mark,
                            *access.region, *index));
@@ -285,6 +285,7 @@ void RaceChecker::check_rivals(const Access& access, const Site& site,
 
   const MemoryEffect& memory = access.instruction.memory;
   Accessor accessor = order.accessor(access.warp.index, what);
+  accessor.only_thread = access.only_thread;
   accessor.observes = role.observes;
   accessor.may_be_stale = access.kind == AccessKind::load && !memory.is_strong() &&
                           memory.cache != MemoryEffect::Cache::bypass;
@@ -311,8 +312,9 @@ void RaceChecker::on_access(const Access& access) {
     check_global(access, role, what, order);
   } else if (!role.is_all_library) {  // which is trusted with its own memory
     SharedHistory& history = region.attachments.get<SharedHistory>(region);
-    if (!history.defer(access, what, order)) {
+    if (access.only_thread || !history.defer(access, what, order)) {
       Accessor accessor = order.accessor(access.warp.index, what);
+      accessor.only_thread = access.only_thread;
       accessor.observes = role.observes;
       accessor.may_be_stale =
           access.kind == AccessKind::load && !access.instruction.memory.is_strong();

@@ -59,6 +59,7 @@ class RaceChecker : public Observer {
   void on_warp_operation(const WarpOperation& meeting) override {
     order_of(meeting.warp.block).meet_in_warp(meeting);
   }
+  void on_barrier_step(const BarrierStep& step) override { order_of(step.warp.block).follow(step); }
   void on_fence(Warp& warp, const Instruction& instruction, Mask lanes) override {
     order_of(warp.block).fence(warp, instruction, lanes);
   }

@@ -216,7 +216,7 @@ class Recorder {
   }
 
   [[nodiscard]] bool changes_memory(unsigned lane) const {
-    if (touch_ == nullptr) return true;
+    if (touch_ == nullptr || accessor_.only_thread) return true;
     if (!has_lane(touch_->first_stores, lane)) return has_lane(touch_->changed, lane);
     return history_.stores->commit_changed({touch_->address(lane), touch_->bytes});
   }
@@ -266,6 +266,10 @@ bool History::check(const Touch& touch, const Accessor& accessor) const {
   // Of lanes that read one address, only the first and the last would be kept.
   const Mask needless = accessor.stamp.what.is_store() ? 0 : touch.repeats & touch.repeats >> 1;
   for_each_run_of_lanes(touch.lanes & ~needless, touch.follows, [&](unsigned lane, unsigned count) {
+    if (accessor.only_thread) {
+      return recorder.record({touch.address(lane), std::uint64_t{count} * touch.bytes}, touch.bytes,
+                             *accessor.only_thread, 63);
+    }
     if (count == 1) return recorder.record_lane(touch.address(lane), touch.bytes, lane);
     recorder.record({touch.address(lane), std::uint64_t{count} * touch.bytes}, touch.bytes, lane,
                     std::countr_zero(touch.bytes));

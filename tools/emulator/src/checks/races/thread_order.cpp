@@ -1,4 +1,5 @@
-// Barriers, warp operations and fences. flags.cpp has the rest of BlockOrder.
+// Barriers, warp operations and fences. flags.cpp and barrier_objects.cpp have the rest of
+// BlockOrder.
 #include "checks/races/thread_order.hpp"
 
 #include <algorithm>
@@ -43,6 +44,7 @@ void BlockOrder::start(const Block& block) {
   for (WarpOrder& warp : warps_) warp.knowledge.reset();
   arrived_.clear();
   released_.clear();
+  barrier_objects_.clear();
   cached_lines_.clear();
 }
 

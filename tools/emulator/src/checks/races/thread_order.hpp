@@ -13,6 +13,7 @@
 #include "checks/races/accessor.hpp"
 #include "checks/races/idioms.hpp"
 #include "engine/access.hpp"
+#include "engine/asynchronous.hpp"
 
 namespace emulator::races {
 
@@ -60,6 +61,7 @@ class BlockOrder {
   void complete_barrier(const Block& block, unsigned barrier);
   void meet_in_warp(const WarpOperation& meeting);
   void fence(const Warp& warp, const Instruction& instruction, Mask lanes);
+  void follow(const BarrierStep& step);
   void release(const Access& access);  // for a strong write
   void observe(const Access& access);  // for a strong read whose value is used
 
@@ -76,6 +78,11 @@ class BlockOrder {
     Time synced = 0;
     Time exchanged = 0;
     std::shared_ptr<Knowledge> knowledge;  // null while there is none
+  };
+
+  // What has been released at a barrier object.
+  struct Phases {
+    VectorClock complete, current;
   };
 
   Knowledge& edit(unsigned warp);
@@ -96,6 +103,7 @@ class BlockOrder {
   std::map<unsigned, Clocks> arrived_;                    // at each barrier, with bar.arrive
   std::unordered_map<const std::byte*, Flag> released_;   // to this block alone
   std::unordered_map<std::uint64_t, Time> cached_lines_;  // when each was first read
+  std::map<std::uint32_t, Phases> barrier_objects_;       // by address
   Time counter_read_at_ = 0;
 };
 

@@ -139,10 +139,16 @@ void store_unset(const Access& access, const Bytes& bytes, Range range, const So
   if (from.all_set()) return;
   for (const unsigned lane : EachLane{store.lanes & load.lanes}) {
     if (!from.any_unset(load.bytes_of(lane))) continue;
+    // A piece of which some is set may hold mere padding.
+    bool is_whole = !is_library_code(load.instruction);
+    for (unsigned byte = 0; byte < load.bytes; ++byte)
+      is_whole &= from.is_unset(load.index(lane) + byte);
     for (unsigned byte = 0; byte < load.bytes; ++byte) {
       const uint64_t index = load.index(lane) + byte;
-      if (from.is_unset(index))
-        store_unset(store, to, {store.index(lane) + byte, 1}, from.source_at(index));
+      if (!from.is_unset(index)) continue;
+      const Source* source = from.source_at(index);
+      if (source == nullptr && is_whole) source = source_in_memory(load, lane);
+      store_unset(store, to, {store.index(lane) + byte, 1}, source);
     }
   }
 }
@@ -167,8 +173,11 @@ bool found_unset(const Access& access, const Bytes& bytes, unsigned lane) {
 
 void follow_atomic(const Access& access, const Bytes& bytes) {
   const Instruction& instruction = access.instruction;
-  if (instruction.memory.route != Route::plain || instruction.memory.update == Update::exch)
+  const bool is_copy = instruction.memory.route == Route::copy;
+  if (!is_copy &&
+      (instruction.memory.route != Route::plain || instruction.memory.update == Update::exch))
     return follow_store(access, bytes);
+  if (is_copy) copy_shadows(access, bytes);
   const Shadow* operand =
       access.warp.watchers != 0 ? shadow_of(*access.warp.frame, instruction.in.back()) : nullptr;
   const bool memory_is_set = bytes.all_set();

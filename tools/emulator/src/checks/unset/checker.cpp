@@ -153,6 +153,8 @@ void UnsetValueChecker::on_instruction(Warp& warp, const Instruction& instructio
   const bool has_address = instruction.memory.has_address();
   if (has_address)
     require_set(warp, instruction, instruction.in[0], lanes, "it decides an address here");
+  if (instruction.memory.route == MemoryEffect::Route::copy)
+    require_set(warp, instruction, instruction.in[1], lanes, "it decides an address here");
   if (!has_address && instruction.flow != Flow::wait) return propagate(warp, instruction, lanes);
   // A shuffle's result is known only when its lanes have met.
   for (std::size_t i = instruction.opcode == Opcode::shfl ? 1 : 0; i < instruction.out.size();

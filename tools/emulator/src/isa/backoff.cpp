@@ -1,0 +1,76 @@
+// libcu++'s waits read the clock only to choose how long to sleep between two polls. Such readings
+// are replaced by 0. The wait is then a plain spin, so a deadlock in it is found, and its launch
+// does not depend on the time.
+#include <set>
+
+#include "isa/isa.hpp"
+
+namespace emulator::isa {
+namespace {
+
+bool reads_clock(const Instruction& instruction) {
+  return instruction.dependence == Dependence::time && instruction.opcode == Opcode::mov;
+}
+
+// Follows all that a reading of the clock can change.
+class Influence {
+ public:
+  explicit Influence(const Code& code) : code_(code) {}
+
+  bool only_delays(const Instruction& reading) {
+    add_results(reading);
+    while (!pending_.empty()) {
+      const Register& changed = code_.registers[pending_.back()];
+      pending_.pop_back();
+      for (const std::uint32_t reader : changed.readers) {
+        const bool is_branch = code_.instructions[reader].flow == Flow::branch;
+        if (!(is_branch ? add_sides(reader) : add_step(reader))) return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  void add_results(const Instruction& instruction) {
+    for (const Operand& result : instruction.out) {
+      if (changed_.insert(result.number).second) pending_.push_back(result.number);
+    }
+  }
+
+  // These two return false if that may do more than compute and sleep.
+  bool add_step(std::size_t index) {
+    const Instruction& step = code_.instructions[index];
+    add_results(step);
+    return step.only_computes() || reads_clock(step) || step.flow == Flow::branch ||
+           step.opcode == Opcode::nanosleep;
+  }
+
+  // The sides of a branch must meet again before any has been round a loop.
+  bool add_sides(std::size_t branch) {
+    const std::size_t size = code_.instructions.size();
+    std::set<std::size_t> reached{branch};  // an index that is reached backwards counts from `size`
+    do {
+      const std::size_t at = reached.extract(reached.begin()).value();
+      if (at >= size || !add_step(at)) return false;
+      for (const std::size_t next : successors_of(code_, at))
+        reached.insert(next > at ? next : size + next);
+    } while (reached.size() != 1);
+    return true;
+  }
+
+  const Code& code_;
+  std::set<std::uint32_t> changed_;
+  std::vector<std::uint32_t> pending_;
+};
+
+}  // namespace
+
+void remove_backoff(Code& code) {
+  for (Instruction& instruction : code.instructions) {
+    if (!reads_clock(instruction) || !Influence(code).only_delays(instruction)) continue;
+    instruction.execute = give_zero;
+    instruction.dependence = Dependence::none;
+  }
+}
+
+}  // namespace emulator::isa
