@@ -16,8 +16,25 @@ elseif(NOT LAB_BACKEND MATCHES "^(gpu|cpu)$")
   message(FATAL_ERROR "LAB_BACKEND is '${LAB_BACKEND}'; it must be gpu, cpu or auto")
 endif()
 
+# The emulated card is the one that $LAB_CARD names, or else the last one. nvcc-emu knows them all.
+function(lab_choose_card)
+  set(LAB_CARD h100 CACHE STRING "The emulated card that programs are built for")
+  set(card "$ENV{LAB_CARD}")
+  if(card STREQUAL "")
+    set(card "${LAB_CARD}")
+  endif()
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E env "LAB_CARD=${card}" "${Python3_EXECUTABLE}" -B -m nvcc_emu.targets
+                  WORKING_DIRECTORY "${LAB_ROOT}/tools/emulator/compiler" RESULT_VARIABLE failed
+                  OUTPUT_VARIABLE architecture ERROR_VARIABLE reason OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(failed)
+    message(FATAL_ERROR "${reason}")
+  endif()
+  set_property(CACHE LAB_CARD PROPERTY VALUE "${card}")
+  set(CMAKE_CUDA_ARCHITECTURES ${architecture} PARENT_SCOPE)
+endfunction()
+
 if(LAB_BACKEND STREQUAL cpu)
-  set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
+  lab_choose_card()
 elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
   # 75 is a T4, the oldest that CUDA 13 builds for. "native" would be an error with no GPU.
   if(NOT installed_gpus)
@@ -54,7 +71,7 @@ else()
   # Reports name the host's lines too.
   target_compile_options(lab_cuda INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:-g1;-fno-optimize-sibling-calls>")
   target_link_libraries(lab_curand INTERFACE lab_cuda)
-  message(STATUS "Backend: cpu. Kernels run on the emulator, and are checked but not timed")
+  message(STATUS "Backend: cpu. Kernels run on an emulated ${LAB_CARD}, and are checked but not timed")
 endif()
 
 if(LAB_BACKEND STREQUAL gpu AND TARGET CUDA::cublas)

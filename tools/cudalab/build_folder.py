@@ -25,6 +25,7 @@ from cudalab.project import ROOT, note
 SOURCE_NAME = re.compile(
     r"CMakeLists\.txt|README\.md|.*\.(c|cc|cpp|cu|cuh|h|hpp|inc|inl|cmake|in|map)"
 )
+DEFAULT_CARD = "h100"
 
 
 def source_files() -> Iterator[Path]:
@@ -57,16 +58,25 @@ class BuildFolder:
         return match[1] if match else ""
 
     def build(
-        self, targets: Sequence[str], cmake_options: Sequence[str] = (), quiet: bool = False
+        self,
+        targets: Sequence[str],
+        cmake_options: Sequence[str] = (),
+        quiet: bool = False,
+        has_kernels: bool = True,
     ) -> None:
         """Builds the targets, or everything, and exits if that fails. The output goes to standard
-        error; with `quiet`, only after a failure."""
+        error; with `quiet`, only after a failure. Kernels are built for the card that LAB_CARD
+        names. For targets that have none, the folder stays with the card that it has."""
         with self._lock():
             self._forget_another_checkout()
+            last_card = self.setting("LAB_CARD") or DEFAULT_CARD
+            chooses_card = has_kernels and self.path.name == "cpu"
+            card = (os.environ.get("LAB_CARD") or DEFAULT_CARD) if chooses_card else last_card
+            environment = {**os.environ, "LAB_CARD": card}
             files_came_or_went = self._touch_changed_sources()
             is_configured = (self.path / "cmake_install.cmake").exists()
-            if cmake_options or files_came_or_went or not is_configured:
-                self._configure(cmake_options)
+            if cmake_options or files_came_or_went or not is_configured or card != last_card:
+                self._configure(cmake_options, environment)
             jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
             command = ["cmake", "--build", str(self.path), "--parallel", jobs]
             done = subprocess.run(
@@ -74,6 +84,7 @@ class BuildFolder:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE if quiet else sys.stderr,
                 stderr=subprocess.STDOUT,
+                env=environment,
                 errors="replace",
                 check=False,
             )
@@ -123,8 +134,7 @@ class BuildFolder:
         replace_files({record: json.dumps(now).encode()})
         return now.keys() != before.keys()
 
-    def _configure(self, options: Sequence[str]) -> None:
-        environment = dict(os.environ)
+    def _configure(self, options: Sequence[str], environment: dict[str, str]) -> None:
         if not self.setting("CMAKE_GENERATOR") and shutil.which("ninja"):
             environment.setdefault("CMAKE_GENERATOR", "Ninja")
         command = ["cmake", "-S", str(ROOT), "--preset", self.path.name, *options]

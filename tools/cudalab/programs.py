@@ -33,7 +33,8 @@ def has_main(source: Path) -> bool:
 
 def compiler(build: Path) -> list[str]:
     if build.name == "cpu":
-        BuildFolder(build).build(["cudaemu"], quiet=(build / "emulator/lib/libcudaemu.so").exists())
+        is_built = (build / "emulator/lib/libcudaemu.so").exists()
+        BuildFolder(build).build(["cudaemu"], quiet=is_built, has_kernels=False)
         return [str(build / "emulator" / "bin" / "nvcc-emu")]
     return ["nvcc"]
 

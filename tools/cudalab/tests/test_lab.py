@@ -101,6 +101,16 @@ def course(tmp_path):
     return Course(tmp_path)
 
 
+def test_a_lesson_is_built_for_the_card_of_each_run(course):
+    names_card = 'set(LAB_CARD $ENV{LAB_CARD} CACHE STRING "" FORCE)\n'
+    define = 'target_compile_definitions(01-tiny PRIVATE CARD="${LAB_CARD}")\n'
+    course.write("CMakeLists.txt", PROJECT + names_card + define)
+    course.write("01-tiny/word.h", "#define WORD CARD\n")
+    for card in "t4", "":
+        course.environment["LAB_CARD"] = card
+        assert course.lab("run", "01").strip() == (card or "h100")
+
+
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
 def test_it_runs_what_the_checkout_holds_now(course, generator):
     if not shutil.which("ninja" if generator == "Ninja" else "make"):

@@ -9,7 +9,7 @@ function(emulator_test_program name)
     get_filename_component(stem "${source}" NAME_WLE)
     set(object "${program}-${stem}.o")
     add_custom_command(OUTPUT "${object}"
-      COMMAND "${EMULATOR_NVCC}" -std=c++20 ${given_OPTIONS} -MMD -MF "${object}.d"
+      COMMAND "${CMAKE_COMMAND}" -E env --unset=LAB_CARD "${EMULATOR_NVCC}" -std=c++20 ${given_OPTIONS} -MMD -MF "${object}.d"
         -c "${source}" -o "${object}"
       DEPENDS "${source}" ${compiler_modules} DEPFILE "${object}.d" VERBATIM)
     list(APPEND objects "${object}")
@@ -27,7 +27,7 @@ function(emulator_python_test name file)
     COMMAND Python3::Interpreter -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
   set(environment "NVCC_EMU=set:${EMULATOR_NVCC}" "TEST_PROGRAMS=set:${CMAKE_CURRENT_BINARY_DIR}"
     "EMULATOR_BUILD=set:${PROJECT_BINARY_DIR}" "CMAKE=set:${CMAKE_COMMAND}"
-    LAB_CHECK=unset: LAB_WARNINGS=unset: "PYTHONPATH=path_list_append:${LAB_PYTEST_DIR}")
+    LAB_CARD=unset: LAB_CHECK=unset: LAB_WARNINGS=unset: "PYTHONPATH=path_list_append:${LAB_PYTEST_DIR}")
   set_tests_properties("emulator: ${name}" PROPERTIES
     TIMEOUT 900 ENVIRONMENT_MODIFICATION "${environment}")
 endfunction()

@@ -80,3 +80,10 @@ def choose_target(command: Command) -> Target:
         {n for n in CARDS.values() if n >= best.source and any(c.runs_on(n) for c in known)}
     )
     return Target(best.source, best.machine or max(card, best.source), cards, note)
+
+
+if __name__ == "__main__":  # for a build system, which needs the card's architecture
+    try:
+        print(chosen_card())
+    except ValueError as error:
+        raise SystemExit(error) from None
