@@ -68,5 +68,7 @@ def prepare(build: Path, exercises: Sequence[Exercise]) -> Toolchain:
     """Builds the exercises' checks, and what they are linked with."""
     targets = [f"{exercise.target()}.check" for exercise in exercises]
     is_first_time = not any(build.glob("harness/liblab_machine.a"))
-    BuildFolder(build).build(["lab_exercise_parts", *targets], quiet=not is_first_time, has_kernels=False)
+    BuildFolder(build).build(
+        ["lab_exercise_parts", *targets], quiet=not is_first_time, has_kernels=False
+    )
     return Toolchain(build.resolve())

@@ -101,8 +101,10 @@ def resources(command: Command, target: Target, ptx_file: Path, relocatable: boo
 def add_device_code(command: Command, target: Target, ptx_file: Path, output: str) -> None:
     ptx, folder = ptx_file.read_bytes(), ptx_file.parent
     relocatable = command.has("dc") or command.value("rdc") == "true"
-    # These two directives are our own; src/ptx/syntax.hpp describes them.
+    # These directives are our own; src/ptx/syntax.hpp describes them.
     added = f"\n.runs_on {', '.join(map(str, target.runs_on or [0]))};\n"
+    if command.value("fmad") == "false":
+        added += ".unfused;\n"
     if b".entry" in ptx or b".func" in ptx or b".const" in ptx:
         added += resources(command, target, ptx_file, relocatable)
     (folder / "section").write_bytes(ptx + added.encode() + b"\0")

@@ -15,6 +15,7 @@ class Code(NamedTuple):
 
     source: int  # the architecture that __CUDA_ARCH__ names
     machine: Optional[int]  # that of its machine code; none for PTX, which a driver compiles
+    suffix: str = ""  # the a of sm_90a, which allows instructions that later cards lack
 
     def runs_on(self, card: int) -> bool:
         if self.machine is None:
@@ -23,8 +24,8 @@ class Code(NamedTuple):
 
 
 class Target(NamedTuple):
-    ptx: int
-    machine: int  # for ptxas, whose count of registers the emulator takes
+    ptx: str  # as in compute_90a
+    machine: str  # for ptxas, whose count of registers the emulator takes
     runs_on: list[int]
     note: str
 
@@ -39,11 +40,13 @@ def chosen_card() -> int:
 def codes_for(arch: str, code: str, card: int) -> list[Code]:
     if arch in ("native", "all", "all-major"):
         return [Code(card, None)]
-    source = re.fullmatch(r"(sm|compute)_(\d+)[af]?", arch)
+    source = re.fullmatch(r"(sm|compute)_(\d+)([af]?)", arch)
     if source is None:
         raise ValueError(f"'{arch}' is not an architecture, such as sm_80")
     wanted = re.findall(r"(sm|compute|lto)_(\d+)", code or f"{arch},compute_{source[2]}")
-    return [Code(int(source[2]), None if kind == "compute" else int(n)) for kind, n in wanted]
+    return [
+        Code(int(source[2]), None if kind == "compute" else int(n), source[3]) for kind, n in wanted
+    ]
 
 
 def codes_asked_for(command: Command, card: int) -> list[Code]:
@@ -62,7 +65,7 @@ def choose_target(command: Command) -> Target:
     card = chosen_card()
     asked = codes_asked_for(command, card)
     known = [
-        Code(max(c.source, OLDEST), c.machine)
+        c._replace(source=max(c.source, OLDEST))
         for c in asked
         if OLDEST <= (c.machine or c.source) <= LATEST
     ]
@@ -79,7 +82,8 @@ def choose_target(command: Command) -> Target:
     cards = sorted(
         {n for n in CARDS.values() if n >= best.source and any(c.runs_on(n) for c in known)}
     )
-    return Target(best.source, best.machine or max(card, best.source), cards, note)
+    machine = best.machine or max(card, best.source)
+    return Target(f"{best.source}{best.suffix}", f"{machine}{best.suffix}", cards, note)
 
 
 if __name__ == "__main__":  # for a build system, which needs the card's architecture

@@ -18,7 +18,8 @@ namespace {
 
 using std::uint32_t, std::uint64_t;
 
-// An atomic addition of floats in global memory flushes subnormal numbers to zero.
+// An atomic addition of floats in global memory flushes subnormal numbers to zero. A bulk copy's
+// does not.
 uint32_t add_floats(uint32_t a, uint32_t b, bool flushes) {
   const auto flushed = [&](float x) {
     return flushes && std::fpclassify(x) == FP_SUBNORMAL ? std::copysign(0.0F, x) : x;
@@ -41,8 +42,11 @@ uint32_t add_floats(uint32_t a, uint32_t b, bool flushes) {
   return result;
 }
 
-[[gnu::always_inline]] inline uint64_t add(Type type, uint64_t a, uint64_t b, Space space) {
-  if (type == Type::f32) return add_floats(a, b, space != Space::shared);
+[[gnu::always_inline]] inline uint64_t add(const Instruction& instruction, uint64_t a, uint64_t b,
+                                           Space space) {
+  const Type type = instruction.type;
+  const bool is_copy = instruction.memory.route == MemoryEffect::Route::copy;
+  if (type == Type::f32) return add_floats(a, b, space != Space::shared && !is_copy);
   if (type != Type::f64) return a + b;
   const double x = std::bit_cast<double>(a), y = std::bit_cast<double>(b);
   return std::bit_cast<uint64_t>(with_gpu_nan(x + y, x, y));
@@ -59,7 +63,7 @@ template <class T>
       ptx::is_signed(type) ? static_cast<Signed>(old) < static_cast<Signed>(b) : old < b;
   // clang-format off
   switch (instruction.memory.update) {
-    case Update::add: return add(type, old, b, space);
+    case Update::add: return add(instruction, old, b, space);
     case Update::min: return is_less ? old : b;
     case Update::max: return is_less ? b : old;
     case Update::inc: return old >= b ? 0 : old + 1;

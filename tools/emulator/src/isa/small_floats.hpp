@@ -10,8 +10,8 @@
 
 namespace emulator::isa {
 
-// The first four are in the order of PTX's modifiers: rn, rz, rm and rp. The last is rna.
-enum class Rounding : std::uint8_t { nearest, zero, down, up, nearest_away };
+// In the order of PTX's modifiers: rn, rz, rm, rp.
+enum class Rounding : std::uint8_t { nearest, zero, down, up };
 
 struct FloatFormat {
   int exponent_bits;
@@ -50,7 +50,7 @@ struct FloatFormat {
     using std::uint64_t;
     const bool negative = std::bit_cast<std::int64_t>(value) < 0;
     const bool grows = rounding == (negative ? Rounding::down : Rounding::up);
-    const bool is_nearest = rounding == Rounding::nearest || rounding == Rounding::nearest_away;
+    const bool is_nearest = rounding == Rounding::nearest;
 
     // All that is tiny rounds alike, and so does all that is huge.
     const double size =
@@ -62,8 +62,7 @@ struct FloatFormat {
     const uint64_t exponent = std::max(bits >> 52, lowest_exponent);
     const uint64_t dropped_bits = 52 - fraction_bits + exponent - (bits >> 52);
     const uint64_t dropped = ~(~uint64_t{0} << dropped_bits);
-    const uint64_t breaks_tie =
-        (significand >> dropped_bits & 1) | static_cast<uint64_t>(rounding != Rounding::nearest);
+    const uint64_t breaks_tie = significand >> dropped_bits & 1;
     const uint64_t increment = is_nearest ? dropped / 2 + breaks_tie : grows ? dropped : 0;
 
     // The significand's leading 1, and any carry out of it, add to the exponent field.

@@ -335,6 +335,9 @@ Module parse_module(std::string_view text) {
       parse_target(lexer, module.target);
     } else if (lexer.accept(".runs_on")) {
       module.target.runs_on = parse_numbers(lexer);
+    } else if (lexer.accept(".unfused")) {
+      module.target.fuses_products = false;
+      lexer.expect(";");
     } else if (lexer.accept(".resources")) {
       Resources& said = resources[lexer.word()];
       const std::vector<unsigned> numbers = parse_numbers(lexer);

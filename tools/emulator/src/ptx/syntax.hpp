@@ -120,6 +120,7 @@ struct File {
 struct Target {
   unsigned architecture = 0;     // 90 for sm_90
   bool is_for_debugger = false;  // compiled with -G
+  bool fuses_products = true;    // false after nvcc-emu's `.unfused;`, which stands for -fmad=false
   // The architectures on which a card would find code to run, from nvcc-emu's `.runs_on 80, 86;`.
   std::vector<unsigned> runs_on;
 };

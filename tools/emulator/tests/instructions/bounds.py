@@ -41,6 +41,8 @@ def allowed_error(modifiers, number, inputs, exact):
     name, size = modifiers[0], abs(inputs[0])
     exponent = max(math.frexp(exact)[1] - 1, 1 - number.bias) if exact else 1 - number.bias
     ulp = math.ldexp(1, exponent - number.fraction_bits)
+    if number is FLOATS["bf16"]:
+        return abs(exact) * 2**-7 if name == "ex2" else 2**-8
     if number.bits == 16:
         return max(abs(exact) * 2**-9.9, ulp) if name == "ex2" else 2**-10.987
     if number.bits == 64:  # the .ftz forms keep 20 bits of their result
@@ -84,7 +86,7 @@ def first_violation(form, results):
     if number.bits == 64 and "ftz" in modifiers:  # these read only the upper 32 bits
         columns = [[word >> 32 << 32 for word in columns[0]]]
     for words in zip(*columns, results):
-        for shift in (0, 16) if form.result == "f16x2" else (0,):
+        for shift in (0, 16) if form.result.endswith("x2") else (0,):
             *inputs, result = [number.decode((word >> shift) % 2**number.bits) for word in words]
             if not is_within_bound(modifiers, number, inputs, result):
                 return f"gives {result!r} for {inputs}"

@@ -1,15 +1,11 @@
-"""The instruction forms that are tested, as PTX.
-
-A form computes the register d from a, b, c and e. It may use the scratch registers that
-generate.py declares, and 32 bytes of its own at each of [G] (global), [S] (shared) and [L] (local).
-In a pattern, <x|y> stands for one form with x and another with y.
-"""
+"""The instruction forms that are tested, as PTX. See patterns.py."""
 
 import itertools
-import re
-from typing import NamedTuple
 
+from asynchronous import barrier_object, copy
+from fusion import fusion
 from operands import register_bits
+from patterns import Form, forms, uniform
 
 INTEGERS = ("u16", "u32", "u64", "s16", "s32", "s64")
 ALL_INTEGERS = ("u8", "s8", *INTEGERS)
@@ -18,31 +14,6 @@ ROUND = "<.rn|.rz|.rm|.rp>"
 WHOLE = "<.rni|.rzi|.rmi|.rpi>"
 ORDERED = "eq|ne|lt|le|gt|ge"
 COMPARE = f"<{ORDERED}|equ|neu|ltu|leu|gtu|geu|num|nan>"
-
-
-class Form(NamedTuple):
-    text: str
-    result: str
-    inputs: tuple
-
-    @property
-    def name(self):
-        return f"{self.result}: {self.text}"
-
-
-def forms(kinds, pattern):
-    """`kinds` names the kind of d, and then those of a, b, c and e."""
-    result, *inputs = kinds.split()
-    choices = [
-        part.split("|") if i % 2 else [part] for i, part in enumerate(re.split("[<>]", pattern))
-    ]
-    return [Form("".join(parts), result, tuple(inputs)) for parts in itertools.product(*choices)]
-
-
-def uniform(kind, count, pattern):
-    """Forms of one instruction, whose result and `count` inputs are all of one kind."""
-    operands = ", ".join("dabc"[: count + 1])
-    return forms(f"{kind} " * (count + 1), f"{pattern}.{kind} {operands}")
 
 
 def integer():
@@ -60,6 +31,9 @@ def integer():
     for t in ("u32", "s32"):
         yield uniform(t, 2, "mul24.<lo|hi>")
         yield uniform(t, 3, "mad24.<lo|hi>")
+    yield uniform("s32", 2, "<min|max>.relu")
+    yield uniform("u16x2", 2, "<add|min|max>")
+    yield uniform("s16x2", 2, "<add|min|max|min.relu|max.relu>")
     yield forms("u32 u32 u32 u32", "<dp4a|dp2a.lo|dp2a.hi>.<u32|s32>.<u32|s32> d, a, b, c")
     for t in ("u32", "s32", "u64", "s64"):
         kinds = f"{t} " * 5
@@ -148,6 +122,14 @@ def floating():
         yield uniform(t, 2, "<add|sub|mul><|.ftz><|.sat>")
         yield uniform(t, 3, "fma.rn<|.ftz><|.sat>")
         yield uniform(t, 1, "<abs|neg><|.ftz>")
+        yield uniform(t, 3, "fma.rn<|.ftz>.relu")
+        yield uniform(t, 2, "<min|max><|.ftz><|.NaN><|.xorsign.abs>")
+    yield uniform("f32", 2, "<min|max><|.ftz><.NaN|.xorsign.abs|.NaN.xorsign.abs>")
+    for t in ("bf16", "bf16x2"):
+        yield uniform(t, 2, "<add|sub|mul>")
+        yield uniform(t, 3, "fma.rn<|.relu>")
+        yield uniform(t, 1, "<abs|neg>")
+        yield uniform(t, 2, "<min|max><|.NaN><|.xorsign.abs>")
 
 
 def approximate():
@@ -157,6 +139,7 @@ def approximate():
     yield uniform("f64", 1, "<rcp.approx.ftz|rsqrt.approx|rsqrt.approx.ftz>")
     for t in ("f16", "f16x2"):
         yield uniform(t, 1, "<ex2|tanh>.approx")
+        yield uniform("b" + t, 1, "<ex2.approx.ftz|tanh.approx>")
 
 
 def comparison():
@@ -173,7 +156,13 @@ def comparison():
     yield forms("b16 f16 f16", "set.<gt|equ><|.ftz>.<u16|s16>.f16 d, a, b")
     yield forms("b32 f16 f16", "set.<gt|equ>.<u32|s32>.f16 d, a, b")
     yield forms("b32 f16x2 f16x2", "set.<lt|geu|eq><|.ftz>.<f16x2|u32>.f16x2 d, a, b")
-    for t in ("s32", "f32", "f16x2"):
+    yield forms("pred bf16 bf16", f"setp.{COMPARE}.bf16 d, a, b")
+    for t in ("s32", "f16", "f32"):
+        yield forms(f"bf16 {t} {t}", f"set.le.bf16.{t} d, a, b")
+    yield forms("b16 bf16 bf16", "set.<gt|nan>.<u16|bf16>.bf16 d, a, b")
+    yield forms("b32 bf16 bf16", "set.equ.u32.bf16 d, a, b")
+    yield forms("b32 bf16x2 bf16x2", "set.<lt|geu|nan>.<bf16x2|u32>.bf16x2 d, a, b")
+    for t in ("s32", "f32", "f16x2", "bf16x2"):
         both = "selp.u32 d, 1, 0, p; @q add.u32 d, d, 2"
         yield [Form(f"setp.lt.{t} p|q, a, b; {both}", "u32", (t, t))]
         for logic in ("and", "or", "xor"):
@@ -209,6 +198,27 @@ def conversion():
     yield forms("b32 s32 s32 b32", "cvt.pack.sat.<u8|s8|u4|s4|u2|s2>.s32.b32 d, a, b, c")
 
 
+def small_float_conversion():
+    for whole in INTEGERS:
+        yield forms(f"bf16 {whole}", f"cvt{ROUND}.bf16.{whole} d, a")
+        yield forms(f"{whole} bf16", f"cvt{WHOLE}.{whole}.bf16 d, a")
+    yield forms("b16 bf16", ".reg .b8 x; cvt.rzi.<s8|u8>.bf16 x, a; cvt.u16.u8 d, x")
+    for real in ("f16", "f32", "f64"):
+        yield forms(f"bf16 {real}", f"cvt{ROUND}.bf16.{real} d, a")
+    yield forms("bf16 bf16", f"cvt{WHOLE}.bf16.bf16 d, a")
+    yield forms("f16 bf16", f"cvt{ROUND}.f16.bf16 d, a")
+    yield forms("f32 bf16", "cvt<|.ftz>.f32.bf16 d, a")
+    yield forms("f64 bf16", "cvt.f64.bf16 d, a")
+    for t in ("f16", "bf16"):
+        yield forms(f"{t} f32", f"cvt.<rn|rz><.relu|.satfinite|.relu.satfinite>.{t}.f32 d, a")
+        yield forms("b32 f32 f32", f"cvt.<rn|rz><|.relu><|.satfinite>.{t}x2.f32 d, a, b")
+    yield forms("b32 f32", "cvt.<rna|rna.satfinite|rn|rz|rn.relu|rz.relu>.tf32.f32 d, a")
+    for t in ("e4m3x2", "e5m2x2"):
+        yield forms("b16 f32 f32", f"cvt.rn.satfinite<|.relu>.{t}.f32 d, a, b")
+        yield forms("b16 f16x2", f"cvt.rn.satfinite<|.relu>.{t}.f16x2 d, a")
+        yield forms("b32 bytes", f"cvt.rn<|.relu>.f16x2.{t} d, a")
+
+
 def movement():
     yield forms("b32 b16 b16", "mov.b32 d, {a, b}")
     yield forms("b64 b32 b32", "mov.b64 d, {a, b}")
@@ -242,13 +252,15 @@ def atomic():
         "s64": "min|max",
         "f16": "add.noftz",
         "f16x2": "add.noftz",
+        "bf16": "add.noftz",
+        "bf16x2": "add.noftz",
         "f32": "add",
         "f64": "add",
     }
     for space, at in (("global", "[G]"), ("shared", "[S]")):
         for t, names in operations.items():
-            if (space, t) == ("shared", "f16x2"):
-                continue  # built by nvcc 13.0 for an H100, this form left the upper half unchanged
+            if space == "shared" and t.endswith("x2"):
+                continue  # built by nvcc 13.0 for an H100, these left the upper half unchanged
             access = f"volatile.{space}.b{register_bits(t)}"
             fill, read = f"st.{access} {at}, a", f"ld.{access} d, {at}"
             for name in names.split("|"):
@@ -257,6 +269,67 @@ def atomic():
                 yield forms(f"{t} " * 4, f"{fill}; {atom}<|; {read}>")
                 if name not in ("exch", "cas"):
                     yield forms(f"{t} " * 3, f"{fill}; red.{space}.{name}.{t} {at}, b; {read}")
+
+
+def wide_access():
+    """Each leaves 16 bytes in memory, and d is made of both halves of those."""
+    words = "b64 " * 5
+    for space, at in (("global", "[G]"), ("shared", "[S]")):
+        fill = f".reg .b128 x, y; mov.b128 x, {{a, b}}; st.{space}.b128 {at}, x"
+        read = f"ld.volatile.{space}.v2.b64 {{d, w}}, {at}; mad.lo.u64 d, w, 3, d"
+        unpack = "mov.b128 {d, w}, y; mad.lo.u64 d, w, 3, d"
+        yield forms(words, f"{fill}; ld.{space}.b128 y, {at}; {unpack}")
+        for swap in (f"exch.b128 y, {at}, y", f"cas.b128 y, {at}, <x|y>, y"):
+            text = f"{fill}; mov.b128 y, {{<a|c>, e}}; atom.{space}.{swap}"
+            yield forms(words, f"{text}; <{read}|{unpack}>")
+    vectors = [("f32", "add", (2, 4))]
+    for t in ("f16", "bf16"):
+        vectors += [(t, "<add|min|max>.noftz", (2, 8)), (f"{t}x2", "<add|min|max>.noftz", (4,))]
+    for t, update, counts in vectors:
+        bits = register_bits(t)
+        fill = ", ".join("ac" * (64 // bits))
+        if bits == 16:
+            fill = "mov.b32 r, {a, c}; st.global.v4.b32 [G], {r, r, r, r}"
+        else:
+            fill = f"st.global.v4.b32 [G], {{{fill}}}"
+        read = "ld.volatile.global.v2.b64 {d, w}, [G]; mad.lo.u64 d, w, 3, d"
+        for count in counts:
+            operands = "{" + ", ".join("beebbbee"[:count]) + "}"
+            reduce = f"red.global.{update}.v{count}.{t} [G], {operands}"
+            yield forms(f"b64 {t} {t} {t} {t}", f"{fill}; {reduce}; {read}")
+        results = "{" + ", ".join(f"x{i}" for i in range(counts[0] - 1)) + ", d}"
+        operands = "{" + ", ".join("beeb"[: counts[0]]) + "}"
+        atom = f"atom.global.{update}.v{counts[0]}.{t} {results}, [G], {operands}"
+        yield forms(f"{t} " * 5, f".reg .b{bits} x0, x1, x2; {fill}; {atom}")
+
+
+def hint():
+    fill = "st.global.b32 [G], a"
+    policies = (
+        "<fractional.L2::evict_last.b64 w, 0.5|fractional.L2::evict_first.L2::evict_unchanged.b64 w"
+        "|range.global.L2::evict_last.b64 w, [G], 16, 32>"
+    )
+    hinted = "global.L2::cache_hint.b32"
+    yield forms("b32 b32", f"createpolicy.{policies}; st.{hinted} [G], a, w; ld.{hinted} d, [G], w")
+    policy = "createpolicy.fractional.L2::evict_normal.b64 w"
+    yield forms(
+        "b32 b32 b32", f"{fill}; {policy}; atom.global.exch.L2::cache_hint.b32 d, [G], b, w"
+    )
+    yield forms("b32 b32", f"{fill}; ld.global.<L2::256B|relaxed.cluster>.b32 d, [G]")
+    yield forms("b32 b32", "st.shared::cluster.b32 [S], a; ld.shared::cta.b32 d, [S]")
+    no_effect = (
+        "<prefetch.global.L2::evict_last [G]|cp.async.bulk.prefetch.L2.global [G], 16"
+        "|fence.proxy.async|fence.proxy.async.global|fence.proxy.alias|fence.acq_rel.cluster"
+        "|fence.mbarrier_init.release.cluster"
+        "|griddepcontrol.wait|griddepcontrol.launch_dependents>"
+    )
+    yield forms("b32 b32", f"{fill}; {no_effect}; ld.global.b32 d, [G]")
+    registers = (
+        "clusterid.x|nclusterid.x|cluster_ctaid.y|cluster_nctaid.x|cluster_ctarank|cluster_nctarank"
+    )
+    yield forms("b32 b32", f"mov.u32 d, %<{registers}>")
+    yield forms("pred b32", "mov.pred d, %is_explicit_cluster")
+    yield forms("pred b32", "cvta.<shared.u64 w, S|global.u64 w, G>; isspacep.shared::cluster d, w")
 
 
 def warp():
@@ -273,6 +346,12 @@ def warp():
     for t in ("b32", "b64"):
         yield forms(f"b32 {t} {t}", f"match.<any|all>.sync.{t} d, <a|b>, -1")
         yield [Form(f"match.all.sync.{t} r|d, b, -1", "pred", (t, t))]
+    reductions = "<add.u32|add.s32|min.u32|min.s32|max.u32|max.s32|and.b32|or.b32|xor.b32>"
+    yield forms("b32 b32 b32 pred", f"{own_group}; redux.sync.{reductions} d, a, r")
+    yield forms("b32 b32", "redux.sync.<add|min>.s32 d, a, -1")
+    for mask in ("r", "-1"):
+        yield [Form(f"{own_group}; elect.sync d|p, {mask}", "b32", ("b32", "b32", "pred"))]
+        yield [Form(f"{own_group}; elect.sync _|d, {mask}", "pred", ("b32", "b32", "pred"))]
 
 
 FAMILIES = (
@@ -283,8 +362,14 @@ FAMILIES = (
     approximate,
     comparison,
     conversion,
+    small_float_conversion,
     movement,
     atomic,
+    wide_access,
+    hint,
     warp,
+    copy,
+    barrier_object,
+    fusion,
 )
 FORMS = [form for family in FAMILIES for group in family() for form in group]

@@ -3,6 +3,7 @@
 python3 generate.py FOLDER
 """
 
+import re
 import struct
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ from forms import FORMS
 from operands import CASES, column, register_bits
 
 FORMS_PER_KERNEL = 64  # nvcc is slower both with many kernels and with huge ones
-SCRATCH_REGISTERS = ".reg .pred p, q; .reg .b16 h; .reg .b32 r;"
+SCRATCH_REGISTERS = ".reg .pred p, q; .reg .b16 h; .reg .b32 r; .reg .b64 w;"
 SCRATCH_MEMORY = ".reg .b64 G, S; .local .align 16 .b8 L[32]; mov.b64 G, %5; mov.b64 S, %6;"
 COLUMNS = sorted({(kind, at) for form in FORMS for at, kind in enumerate(form.inputs)})
 
@@ -23,7 +24,7 @@ def declare(name, kind):
 def assembly(form):
     """Every operand reaches the asm statement, and leaves it, in 64 bits."""
     lines = [SCRATCH_REGISTERS, declare("d", form.result)]
-    if "[" in form.text:
+    if re.search(r"\b[GSL]\b", form.text):
         lines.append(SCRATCH_MEMORY)
     for number, (name, kind) in enumerate(zip("abce", form.inputs), 1):
         lines.append(declare(name, kind))
@@ -31,7 +32,7 @@ def assembly(form):
             lines.append(f"setp.ne.u64 {name}, %{number}, 0;")
         else:
             lines.append(f"cvt.u{register_bits(kind)}.u64 {name}, %{number};")
-    lines.append(form.text + ";")
+    lines.append(form.text.replace("%", "%%") + ";")
     if form.result == "pred":
         lines.append("selp.u64 %0, 1, 0, d;")
     else:

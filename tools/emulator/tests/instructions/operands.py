@@ -2,6 +2,7 @@
 
 import functools
 import random
+import re
 import struct
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ EDGES = 32
 class FloatFormat(NamedTuple):
     bits: int
     fraction_bits: int
-    code: str  # for the struct module
+    code: str  # for the struct module, whose format may have more bits at the low end
 
     @property
     def bias(self):
@@ -27,10 +28,12 @@ class FloatFormat(NamedTuple):
         return 1 << (self.bits - 1)
 
     def encode(self, value):
-        return int.from_bytes(struct.pack("<" + self.code, value), "little")
+        return int.from_bytes(struct.pack(">" + self.code, value)[: self.bits // 8], "big")
 
     def decode(self, bits):
-        return struct.unpack("<" + self.code, bits.to_bytes(self.bits // 8, "little"))[0]
+        return struct.unpack_from(">" + self.code, bits.to_bytes(self.bits // 8, "big") + bytes(2))[
+            0
+        ]
 
     def is_nan(self, bits):
         return bits & ~self.sign > self.infinity
@@ -38,16 +41,19 @@ class FloatFormat(NamedTuple):
 
 FLOATS = {
     "f16": FloatFormat(16, 10, "e"),
+    "bf16": FloatFormat(16, 7, "f"),
     "f32": FloatFormat(32, 23, "f"),
     "f64": FloatFormat(64, 52, "d"),
 }
 
 
 def register_bits(kind):
-    """A kind of operand is a PTX type, or "count" for a small 32-bit number such as a shift."""
-    if kind == "pred":
-        return 1
-    return 32 if kind in ("f16x2", "count") else max(16, int(kind[1:]))
+    """A kind of operand is a PTX type, "count" for a small 32-bit number such as a shift, "bytes"
+    for two bytes that take every value, or "tame_" and a float type for numbers near 1 or -1."""
+    if kind.endswith("x2"):
+        return 2 * register_bits(kind.removesuffix("x2"))
+    special = {"pred": 1, "count": 32, "bytes": 16}
+    return special.get(kind) or max(16, int(re.search(r"\d+", kind)[0]))
 
 
 def integer_edges(bits):
@@ -105,10 +111,15 @@ def edges_and_source(kind, rng):
 @functools.cache
 def column(kind, position):
     """The bits of the operand at `position` in each case."""
-    if kind == "f16x2":
-        low = column("f16", position)
+    if kind == "bytes":
+        return [case % 256 << 8 | case * 37 // 8 % 256 for case in range(CASES)]
+    if kind.endswith("x2"):
+        low = column(kind.removesuffix("x2"), position)
         return [first | second << 16 for first, second in zip(low, reversed(low))]
     rng = random.Random(f"{kind} {position}")
+    if kind.startswith("tame_"):
+        form = FLOATS[kind.removeprefix("tame_")]
+        return [form.encode(rng.uniform(0.5, 2) * rng.choice((1, -1))) for _ in range(CASES)]
     edges, draw = edges_and_source(kind, rng)
     assert len(edges) == EDGES
     if position == 0:

@@ -65,3 +65,12 @@ def test_misuse_is_reported_at_its_line(mistake, words):
     assert done.returncode == 1
     first = done.stderr.splitlines()[0]
     assert f"misuse.cu:{line}: error:" in first and words in first
+
+
+@pytest.mark.parametrize(
+    "name", ["thread block clusters", "barrier.cluster", "mapa", "wgmma", "cp.async.bulk.tensor"]
+)
+def test_what_is_not_supported_stops_by_name(name):
+    done = subprocess.run([PROGRAMS / "unsupported", name], capture_output=True, text=True)
+    assert done.returncode == 69
+    assert re.search(f"{name}.* not supported by the emulator", done.stderr.splitlines()[0])

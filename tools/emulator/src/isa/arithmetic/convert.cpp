@@ -87,6 +87,14 @@ PairOf<To> shorten_pair(FloatModes modes, float high, float low) {
 
 u32 to_tf32(FloatModes modes, float a) { return modes.narrow(tf32_format, a) << tf32_unused_bits; }
 
+// .rna breaks ties away from zero. A card does that on the bits, and so treats a NaN as infinite.
+u32 to_tf32_away(FloatModes modes, u32 bits) {
+  constexpr u32 unit = 1 << tf32_unused_bits;
+  const auto is_finite = [](u32 number) { return (~number & 0x7f800000) != 0; };
+  const u32 rounded = (is_finite(bits) ? bits + unit / 2 : bits) & -unit;
+  return modes.stays_finite && !is_finite(rounded) ? rounded - unit : rounded;
+}
+
 // The 8-bit floats come only in pairs.
 template <const FloatFormat& format>
 struct BytePair {
@@ -181,7 +189,7 @@ Execute between_floats(Decoder& d, const Conversion& c) {
   if (c.to == Type::e4m3x2 || c.from == Type::e4m3x2) return with_byte_pair<e4m3_format>(d, c);
   if (c.to == Type::e5m2x2 || c.from == Type::e5m2x2) return with_byte_pair<e5m2_format>(d, c);
   if (c.from == Type::f32) {
-    if (c.to == Type::tf32) return scalar<to_tf32>(d);
+    if (c.to == Type::tf32) return d.take("rna") ? vectorized<to_tf32_away>(d) : scalar<to_tf32>(d);
     if (c.to == Type::f16x2) return scalar<shorten_pair<Half>>(d);
     if (c.to == Type::bf16x2) return scalar<shorten_pair<Bfloat>>(d);
     if (ptx::size_of(c.to) == 2 && c.modes.are_default())
@@ -221,7 +229,6 @@ Execute decode_convert(Decoder& decoder) {
     c.modes.rounding = static_cast<Rounding>(*rounding);
     c.to_whole_number = true;
   }
-  if (decoder.take("rna")) c.modes.rounding = Rounding::nearest_away;
   if (c.to == Type::f16) c.modes.flushes = false;  // on a GPU, not even the source is flushed
   set_settings(decoder, c.modes);
   if (ptx::is_float(c.from)) {

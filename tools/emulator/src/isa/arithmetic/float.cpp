@@ -11,9 +11,6 @@ struct Add { template <class T> static T of(T a, T b) { return a + b; } };
 struct Subtract { template <class T> static T of(T a, T b) { return a - b; } };
 struct Multiply { template <class T> static T of(T a, T b) { return a * b; } };
 struct Divide { template <class T> static T of(T a, T b) { return a / b; } };
-struct MultiplyAdd { template <class T> static T of(T a, T b, T c) { return std::fma(a, b, c); } };
-struct MultiplySubtract { template <class T> static T of(T a, T b, T c) { return std::fma(a, b, -c); } };
-struct SubtractProduct { template <class T> static T of(T a, T b, T c) { return std::fma(-a, b, c); } };
 struct Negate { template <class T> static T of(T a) { return -a; } };
 struct Absolute { template <class T> static T of(T a) { return std::abs(a); } };
 struct Reciprocal { template <class T> static T of(T a) { return 1 / a; } };
@@ -25,6 +22,15 @@ struct Sine { template <class T> static T of(T a) { return std::sin(a); } };
 struct Cosine { template <class T> static T of(T a) { return std::cos(a); } };
 struct Tanh { template <class T> static T of(T a) { return std::tanh(a); } };
 // clang-format on
+
+template <bool negates_product, bool negates_term>
+struct Fused {
+  template <class T>
+  static T of(T a, T b, T c) {
+    return std::fma(negates_product ? -a : a, b, negates_term ? -c : c);
+  }
+};
+using MultiplyAdd = Fused<false, false>;
 
 // These ignore a NaN if the other operand is a number, and take -0 to be less than +0.
 struct Minimum {
@@ -86,15 +92,14 @@ double in_double(Operation, Inputs... inputs) {
   return Operation::of(inputs...);
 }
 
-double sum_to_odd(double a, double b) {
-  const double sum = a + b;
-  const double part_of_b = sum - a;
-  return round_to_odd(sum, (a - (sum - part_of_b)) + (b - part_of_b));
+template <bool negates_product, bool negates_term>
+double in_double(Fused<negates_product, negates_term>, double a, double b, double c) {
+  const double product = negates_product ? -a * b : a * b;  // which is exact
+  const double term = negates_term ? -c : c;
+  const double sum = product + term;
+  const double part_of_term = sum - product;
+  return round_to_odd(sum, (product - (sum - part_of_term)) + (term - part_of_term));
 }
-
-double in_double(MultiplyAdd, double a, double b, double c) { return sum_to_odd(a * b, c); }
-double in_double(MultiplySubtract, double a, double b, double c) { return sum_to_odd(a * b, -c); }
-double in_double(SubtractProduct, double a, double b, double c) { return sum_to_odd(-a * b, c); }
 
 // An operation's forms for each type, where `Inputs` repeats T once for each operand.
 template <class Operation, class T, class Signature = decltype(&Operation::template of<T>)>
@@ -253,7 +258,7 @@ constexpr Family families[] = {{Opcode::add, decode_exact<Add>},
 
 }  // namespace
 
-Execute fused(Type type, FloatModes modes, Fusion fusion) {
+Execute fused(Type type, FloatModes modes, bool negates_product, bool negates_term) {
   const auto of = [&]<class Operation>(Operation) -> Execute {
     const Execute on_short = for_type(ShortFloatsAndPairs{}, type, []<class Short>() -> Execute {
       return Lanewise<Forms<Operation, double>::template on_short<Short>>::scalar;
@@ -264,8 +269,8 @@ Execute fused(Type type, FloatModes modes, Fusion fusion) {
       return Lanewise<Forms<Operation, T>::with_modes>::vectorized;
     });
   };
-  if (fusion == Fusion::product_plus) return of(MultiplyAdd{});
-  return fusion == Fusion::product_minus ? of(MultiplySubtract{}) : of(SubtractProduct{});
+  if (negates_product) return negates_term ? of(Fused<true, true>{}) : of(Fused<true, false>{});
+  return negates_term ? of(Fused<false, true>{}) : of(MultiplyAdd{});
 }
 
 Execute decode_float(Decoder& decoder) { return decode_by_name(decoder, families); }

@@ -96,8 +96,7 @@ inline double round_to_odd(double rounded, double error) {
 
 // What executes a product and a sum as one instruction, with one rounding. Its inputs are the two
 // factors and then the other term.
-enum class Fusion : std::uint8_t { product_plus, product_minus, minus_product };
-Execute fused(Type type, FloatModes modes, Fusion fusion);
+Execute fused(Type type, FloatModes modes, bool negates_product, bool negates_term);
 
 inline void set_host_rounding(Rounding rounding) {
   constexpr int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};

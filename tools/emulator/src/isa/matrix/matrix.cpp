@@ -43,7 +43,7 @@ struct Movement : MatrixFlow {
       }
       return true;
     };
-    while (unit < 4 && holds_together(2 * unit)) unit *= 2;
+    while (unit < std::min(bytes, 4U) && holds_together(2 * unit)) unit *= 2;
   }
 };
 
@@ -122,7 +122,8 @@ Execute with_movement(Decoder& decoder, AccessKind kind, Movement movement) {
 }
 
 // A card reads such a matrix in tiles of 8 lines, four lanes to a line, as its fragments are laid
-// out. In shared memory it takes small elements 16 bytes at a time.
+// out. In shared memory it takes a factor's halves 16 bytes at a time, and its integers too unless
+// it must transpose them, which it does byte by byte.
 Movement movement_for(const Fragment& fragment, bool row_major, Space space) {
   const unsigned bits = fragment.type.bits;
   const auto line_of = [&](Place at) { return row_major ? at.row : at.column; };
@@ -144,12 +145,14 @@ Movement movement_for(const Fragment& fragment, bool row_major, Space space) {
   const bool has_pairs = fragment.elements > 1 && line_of(fragment.place(0, 1)) == 0 &&
                          along(fragment.place(0, 1)) == 1;
   Movement movement;
-  movement.bytes = bits >= 32 && has_pairs ? 2 * width : width;
+  movement.bytes = bits >= 32 && has_pairs ? 2 * width : bits == 8 && !has_pairs ? 1 : width;
   movement.parts = by_byte.size() / movement.bytes / warp_size;
   movement.element_bits = bits;
   movement.registers = fragment.registers();
-  movement.line_alignment =
-      space == Space::shared && bits == 16 && !fragment.is_accumulator ? 16 : movement.bytes;
+  const bool is_half = fragment.type.kind == ElementType::Kind::floating && bits == 16;
+  const bool takes_whole_lines =
+      space == Space::shared && !fragment.is_accumulator && (is_half || (bits <= 8 && has_pairs));
+  movement.line_alignment = takes_whole_lines ? 16 : movement.bytes;
   const unsigned lanes_in_line =
       std::min(std::max(4U, warp_size / lines), line_bytes / movement.bytes);
   const unsigned parts_along = line_bytes / movement.bytes / lanes_in_line;

@@ -283,3 +283,20 @@ CASE(unset_source) {
   print_element(0);
   cudaFree(in);
 }
+
+// clean, prints 9631240: tiles of two warps meet in the shared memory that the system reserves
+__global__ void large_tiles(const int* in, int* out) {
+  __shared__ int tile[threads];
+  const auto half = cg::tiled_partition<64>(cg::this_thread_block());
+  int t = threadIdx.x, sum = 0;
+  for (int k = 0; k < tiles; ++k) {
+    __pipeline_memcpy_async(&tile[t], &in[k * threads + (t ^ 64)], 4);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    half.sync();
+    sum += tile[t ^ 63];
+    half.sync();
+  }
+  add_result(out, sum);
+}
+CASE(large_tiles) { run(large_tiles); }
