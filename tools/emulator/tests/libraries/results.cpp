@@ -349,11 +349,11 @@ TEST_CASE("cublasLt adds a bias to each column, and then applies a function") {
   const cublasLtOrder_t by_rows = CUBLASLT_ORDER_ROW;
   WORKS(cublasLtMatrixLayoutSetAttribute(of_b, CUBLASLT_MATRIX_LAYOUT_ORDER, &by_rows, 4));
   set(CUBLASLT_MATMUL_DESC_TRANSA, T);
-  set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias.data);
 
   for (const int epilogue : {CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_EPILOGUE_BIAS,
                              CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_BIAS}) {
     set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
+    if (epilogue & CUBLASLT_EPILOGUE_BIAS) set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias.data);
     cublasLtMatmulHeuristicResult_t best{};
     int found = 0;
     WORKS(cublasLtMatmulAlgoGetHeuristic(handle, operation, of_a, of_b, of_c, of_c, preference, 1,

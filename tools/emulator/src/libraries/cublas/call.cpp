@@ -80,6 +80,10 @@ cublasStatus_t blas_call(const char* name, runtime::CallBody body) {
   return error == cudaSuccess ? status : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
+void refuse_as_unsupported(std::string reason, std::string fix) {
+  throw Refusal{CUBLAS_STATUS_NOT_SUPPORTED, std::move(reason), std::move(fix)};
+}
+
 void refuse(std::string reason, std::string fix) {
   throw Refusal{CUBLAS_STATUS_INVALID_VALUE, std::move(reason), std::move(fix)};
 }

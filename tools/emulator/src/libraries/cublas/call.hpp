@@ -38,6 +38,7 @@ struct Refusal {
 // CUBLAS_STATUS_EXECUTION_FAILED.
 cublasStatus_t blas_call(const char* name, runtime::CallBody body);
 
+[[noreturn]] void refuse_as_unsupported(std::string reason, std::string fix = "");
 // These fail with CUBLAS_STATUS_INVALID_VALUE.
 [[noreturn]] void refuse(std::string reason, std::string fix = "");
 void require_size(const char* name, Index size);

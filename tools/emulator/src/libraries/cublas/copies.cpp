@@ -12,10 +12,15 @@ cublasStatus_t copy_matrix(const char* name, Index rows, Index columns, Index el
                            const void* from, Index from_ld, void* to, Index to_ld,
                            cudaMemcpyKind direction, std::optional<cudaStream_t> stream = {}) {
   const cublasStatus_t status = blas_call(name, [&] {
-    if (rows == 0 || columns == 0) return;
-    require_size("a size", std::min(rows, columns));
     if (std::min({element_bytes, from_ld, to_ld}) <= 0)
       refuse("the element's size, the increments and the leading dimensions must be positive");
+    require_size("the number of rows", rows);
+    if (rows == 0 || columns == 0) return;
+    if (columns < 0 || rows > std::min(from_ld, to_ld)) {
+      throw Refusal{
+          CUBLAS_STATUS_MAPPING_ERROR,
+          columns < 0 ? "a size is negative" : "there are more rows than a leading dimension"};
+    }
     runtime::require_no_known_fault();
     const auto bytes = [&](Index count) {
       return runtime::saturating_product(count, element_bytes);

@@ -78,12 +78,8 @@ cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
 size_t cublasGetCudartVersion() { return CUDART_VERSION; }
 
 // The emulator needs no workspace, and leaves it alone.
-cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, size_t /*bytes*/) {
-  return blas_call("cublasSetWorkspace", [&] {
-    context_of(handle);
-    if (emulator::runtime::address_of(workspace) % 256 != 0)
-      refuse("the workspace is not aligned to 256 bytes");
-  });
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* /*workspace*/, size_t /*bytes*/) {
+  return blas_call("cublasSetWorkspace", [&] { context_of(handle); });
 }
 
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
@@ -113,9 +109,9 @@ cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t* 
 }
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  constexpr unsigned last_mode = 4, flags = 8 | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-  return set_setting(__func__, handle, &cublasContext::math_mode, mode,
-                     (mode & ~flags) <= last_mode);
+  return set_setting(
+      __func__, handle, &cublasContext::math_mode, mode,
+      static_cast<unsigned>(mode) < 2 * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
 }
 
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {

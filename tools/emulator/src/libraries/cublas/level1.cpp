@@ -33,7 +33,10 @@ struct Vectors {
   template <class Reduce>
   [[nodiscard]] cublasStatus_t reduce(Numbers result, Reduce reduce) const {
     return blas_call(name, [&] {
-      enqueue_for_result(context_of(handle), result, [reduce, v = *this](Work& work) -> double {
+      const cublasContext& context = context_of(handle);
+      if (y && result.address == 0)
+        throw Refusal{CUBLAS_STATUS_MAPPING_ERROR, "result is a null pointer"};
+      enqueue_for_result(context, result, [reduce, v = *this](Work& work) -> double {
         if (v.count() <= 0) return 0;
         Dense<double> values = read(work, v.first());
         if (v.y) values.array() *= read(work, v.second()).array();

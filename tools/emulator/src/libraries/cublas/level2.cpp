@@ -5,7 +5,7 @@
 namespace emulator::cublas {
 namespace {
 
-// Unlike level 1, these routines refuse an increment of 0.
+// All these routines but gemv refuse an increment of 0.
 Operand stepped_vector(const char* name, Numbers numbers, Index count, Index increment) {
   if (increment == 0) refuse(fmt::format("the increment of {} is 0", name));
   return vector(name, numbers, count, increment);
@@ -29,12 +29,14 @@ cublasStatus_t gemv(const char* name, cublasHandle_t handle, cublasOperation_t o
                     const Argument& y, Index count = 1) {
   return blas_call(name, [&] {
     const cublasContext& context = context_of(handle);
-    if (operation != CUBLAS_OP_N) std::swap(m, n);
-    const Batch as = a.batch_of(matrix("A", a.numbers, m, n, a.ld, operation));
-    const Batch xs = x.batch_of(stepped_vector("x", x.numbers, n, x.ld));
-    const Batch ys = y.batch_of(stepped_vector("y", y.numbers, m, y.ld));
     require_size("batchCount", count);
-    if (m == 0 || n == 0 || count == 0) return;
+    if (m <= 0 || n <= 0 || count == 0) return;
+    const bool transposes = operation != CUBLAS_OP_N;
+    if (transposes) std::swap(m, n);
+    const Batch as =
+        a.batch_of(matrix("A", a.numbers, m, n, a.ld, transposes ? CUBLAS_OP_T : CUBLAS_OP_N));
+    const Batch xs = x.batch_of(vector("x", x.numbers, n, x.ld));
+    const Batch ys = y.batch_of(vector("y", y.numbers, m, y.ld));
     enqueue(context.stream, Product{{"alpha", alpha, context.pointer_mode},
                                     {"beta", beta, context.pointer_mode},
                                     as,

@@ -19,14 +19,24 @@ cublasComputeType_t with_math_mode(cublasComputeType_t compute, cublasMath_t mod
   return compute == CUBLAS_COMPUTE_32F && allows_less ? CUBLAS_COMPUTE_32F_FAST_TF32 : compute;
 }
 
+// An algorithm is only a hint, but it must be one of the header's.
+bool is_algorithm(int number) {
+  constexpr int automatic = 999;
+  return (number >= CUBLAS_GEMM_DEFAULT && number <= CUBLAS_GEMM_ALGO23) ||
+         (number >= CUBLAS_GEMM_DEFAULT_TENSOR_OP && number <= CUBLAS_GEMM_ALGO15_TENSOR_OP) ||
+         number == automatic;
+}
+
 cublasStatus_t gemm(const Gemm& g, const void* alpha, const Argument& a, const Argument& b,
-                    const void* beta, const Argument& c, Index count, cublasComputeType_t compute) {
+                    const void* beta, const Argument& c, Index count, cublasComputeType_t compute,
+                    cublasGemmAlgo_t algorithm = CUBLAS_GEMM_DEFAULT) {
   return blas_call(g.name, [&] {
     const cublasContext& context = context_of(g.handle);
     const Batch as = a.batch_of(matrix("A", a.numbers, g.m, g.k, a.ld, g.operation_a));
     const Batch bs = b.batch_of(matrix("B", b.numbers, g.k, g.n, b.ld, g.operation_b));
     const Batch cs = c.batch_of(matrix("C", c.numbers, g.m, g.n, c.ld));
     require_size("batchCount", count);
+    if (!is_algorithm(algorithm)) refuse("there is no such algorithm");
     require_types(compute, a.numbers.type, b.numbers.type, c.numbers.type);
     if (g.m == 0 || g.n == 0 || count == 0) return;
     const cudaDataType scale = scale_type_of(compute);
@@ -114,7 +124,6 @@ FOR_EACH_FORM(LEVEL_3)
 GEMMS(H, __half, int, , )
 GEMMS(H, __half, int64_t, _64, )
 
-// The algorithm is only a hint.
 #define MIXED_GEMMS(Size, suffix)                                                                  \
   cublasStatus_t cublasSgemmEx##suffix(GEMM_PARAMETERS(Size), const float* alpha, const void* a,   \
                                        cudaDataType type_a, Size lda, const void* b,               \
@@ -126,25 +135,25 @@ GEMMS(H, __half, int64_t, _64, )
   cublasStatus_t cublasGemmEx##suffix(                                                             \
       GEMM_PARAMETERS(Size), const void* alpha, const void* a, cudaDataType type_a, Size lda,      \
       const void* b, cudaDataType type_b, Size ldb, const void* beta, void* c,                     \
-      cudaDataType type_c, Size ldc, cublasComputeType_t compute, cublasGemmAlgo_t) {              \
+      cudaDataType type_c, Size ldc, cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {    \
     return gemm(GEMM(__func__), alpha, {{a, type_a}, lda}, {{b, type_b}, ldb}, beta,               \
-                {{c, type_c}, ldc}, 1, compute);                                                   \
+                {{c, type_c}, ldc}, 1, compute, algorithm);                                        \
   }                                                                                                \
   cublasStatus_t cublasGemmStridedBatchedEx##suffix(                                               \
       GEMM_PARAMETERS(Size), const void* alpha, const void* a, cudaDataType type_a, Size lda,      \
       long long stride_a, const void* b, cudaDataType type_b, Size ldb, long long stride_b,        \
       const void* beta, void* c, cudaDataType type_c, Size ldc, long long stride_c, Size count,    \
-      cublasComputeType_t compute, cublasGemmAlgo_t) {                                             \
+      cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {                                   \
     return gemm(GEMM(__func__), alpha, {{a, type_a}, lda, stride_a}, {{b, type_b}, ldb, stride_b}, \
-                beta, {{c, type_c}, ldc, stride_c}, count, compute);                               \
+                beta, {{c, type_c}, ldc, stride_c}, count, compute, algorithm);                    \
   }                                                                                                \
   cublasStatus_t cublasGemmBatchedEx##suffix(                                                      \
       GEMM_PARAMETERS(Size), const void* alpha, const void* const a[], cudaDataType type_a,        \
       Size lda, const void* const b[], cudaDataType type_b, Size ldb, const void* beta,            \
       void* const c[], cudaDataType type_c, Size ldc, Size count, cublasComputeType_t compute,     \
-      cublasGemmAlgo_t) {                                                                          \
+      cublasGemmAlgo_t algorithm) {                                                                \
     return gemm(GEMM(__func__), alpha, listed(a, lda, type_a), listed(b, ldb, type_b), beta,       \
-                listed(c, ldc, type_c), count, compute);                                           \
+                listed(c, ldc, type_c), count, compute, algorithm);                                \
   }
 MIXED_GEMMS(int, )
 MIXED_GEMMS(int64_t, _64)

@@ -187,10 +187,6 @@ void get_attribute(Field attribute, void* value, std::size_t bytes, std::size_t*
   std::memcpy(value, attribute.data(), bytes);
 }
 
-[[noreturn]] void refuse_as_unsupported(const char* reason) {
-  throw Refusal{CUBLAS_STATUS_NOT_SUPPORTED, reason};
-}
-
 // The descriptors of one product. Making this fails the call unless they agree.
 struct Plan {
   Plan(cublasLtHandle_t handle, void* operation, void* of_a, void* of_b, void* of_c, void* of_d)
@@ -207,7 +203,8 @@ struct Plan {
       runtime::unsupported("a vector as alpha");
     if (std::max({a.order, b.order, c.order, d.order}) > CUBLASLT_ORDER_ROW)
       runtime::unsupported("a tiled order");
-    if (d.type == CUDA_R_8I) runtime::unsupported("a result of 8-bit integers");
+    if (a.type == CUDA_R_8I && d.type == CUDA_R_8I)
+      runtime::unsupported("a result of 8-bit integers");
 
     const auto shape = [](const Layout& layout, cublasOperation_t op) {
       return op == CUBLAS_OP_N ? std::pair(layout.rows, layout.columns)
@@ -226,9 +223,13 @@ struct Plan {
       refuse("the layouts have different batch counts");
     require_types(matmul.compute, a.type, b.type, d.type);
     if (matmul.scale != scale_type_of(matmul.compute))
-      refuse_as_unsupported("the scale type does not go with the compute type");
-    if (c.type != d.type || c.order != d.order || matmul.operation_c != CUBLAS_OP_N)
-      refuse_as_unsupported("C must have the type and order of D, and not be transposed");
+      refuse("the scale type does not go with the compute type");
+    if (c.type != d.type || c.order != d.order) refuse("C must have the type and order of D");
+    if (matmul.operation_c != CUBLAS_OP_N) refuse_as_unsupported("C cannot be transposed");
+    if (has_bias() && d.order == CUBLASLT_ORDER_ROW)
+      refuse_as_unsupported("a bias needs D to be stored column after column");
+    if (has_bias() && matmul.bias_type >= 0 && matmul.bias_type != d.type)
+      refuse("the bias must have the type of D");
     batches(nullptr, nullptr, nullptr, nullptr);
   }
 
@@ -247,11 +248,13 @@ struct Plan {
             batch("C", c, cs), batch("D", d, ds)};
   }
 
+  [[nodiscard]] bool has_bias() const { return (matmul.epilogue & CUBLASLT_EPILOGUE_BIAS) != 0; }
+
   [[nodiscard]] std::optional<Batch> bias() const {
-    if ((matmul.epilogue & CUBLASLT_EPILOGUE_BIAS) == 0) return {};
-    require_pointer("the bias", matmul.bias);
-    const auto type = matmul.bias_type < 0 ? d.type : static_cast<cudaDataType>(matmul.bias_type);
-    return Batch{vector("of biases", {matmul.bias, type}, d.rows, 1), matmul.bias_stride};
+    if (has_bias() != (matmul.bias != nullptr))
+      refuse("the bias pointer must be set if the epilogue has a bias, and only then");
+    if (!has_bias()) return {};
+    return Batch{vector("of biases", {matmul.bias, d.type}, d.rows, 1), matmul.bias_stride};
   }
 
   [[nodiscard]] Activation activation() const {
@@ -281,6 +284,7 @@ cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
 }
 
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) {
+  if (handle == nullptr) return blas_call(__func__, [] { refuse("the handle is null"); });
   return destroy_handle(__func__, reinterpret_cast<cublasHandle_t>(handle));
 }
 
@@ -362,7 +366,9 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t matm
                               size_t /*bytes*/, cudaStream_t stream) {
   return blas_call(__func__, [&] {
     const Plan plan(handle, matmul, of_a, of_b, of_c, of_d);
-    if (plan.d.rows == 0 || plan.d.columns == 0) return;
+    if (plan.d.rows == 0 || plan.d.columns == 0)
+      throw Refusal{CUBLAS_STATUS_EXECUTION_FAILED, "D is empty"};
+    if (c == d && plan.c.ld != plan.d.ld) refuse("C and D are one array, with two layouts");
     const auto [as, bs, cs, ds] = plan.batches(a, b, c, d);
     const auto mode = static_cast<cublasPointerMode_t>(plan.matmul.pointer_mode);
     enqueue(stream, Product{{"alpha", {alpha, plan.matmul.scale}, mode},

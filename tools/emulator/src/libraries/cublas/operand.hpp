@@ -77,6 +77,7 @@ class Scalar {
  public:
   Scalar(const char* name, Numbers numbers, cublasPointerMode_t mode);
   double operator()(Work& work) const;
+  [[nodiscard]] bool is_known_to_be_zero() const { return value_ == 0.0; }
 
  private:
   Operand operand_;

@@ -68,6 +68,19 @@ void compute(Work& work, const Product& p, Index member) {
   write<Number>(work, d, std::move(result));
 }
 
+// Unlike level 1, a product looks at its pointers before it starts.
+void require_usable(const Batch& batch) {
+  const Operand& operand = batch.first;
+  if (operand.rows == 0 || operand.columns == 0) return;
+  if (operand.numbers.address == 0) {
+    throw Refusal{CUBLAS_STATUS_INVALID_VALUE, fmt::format("{} is a null pointer", operand.name),
+                  "allocate the memory first, and check that that succeeded", true};
+  }
+  if (operand.numbers.address % operand.numbers.element_bytes() != 0)
+    refuse_as_unsupported(
+        fmt::format("{} is not aligned to the size of its elements", operand.name));
+}
+
 bool can_multiply(cublasComputeType_t compute, cudaDataType in, cudaDataType out) {
   if (scale_type_of(compute) == CUDA_R_32I) return in == CUDA_R_8I && out == CUDA_R_32I;
   if (scale_type_of(compute) != CUDA_R_32F) return in == scale_type_of(compute) && out == in;
@@ -114,7 +127,7 @@ cudaDataType scale_type_of(cublasComputeType_t compute) {
       return CUDA_R_32I;
     default:
       if (compute > CUBLAS_COMPUTE_32F_FAST_TF32) runtime::unsupported("emulated floating point");
-      throw Refusal{CUBLAS_STATUS_NOT_SUPPORTED, "there is no such compute type"};
+      refuse_as_unsupported("there is no such compute type");
   }
 }
 
@@ -126,14 +139,18 @@ cublasComputeType_t compute_type_of(cudaDataType type) {
 void require_types(cublasComputeType_t compute, cudaDataType a, cudaDataType b, cudaDataType c) {
   for (const cudaDataType type : {a, b, c}) std::ignore = Numbers(nullptr, type).element_bytes();
   if (a == b && can_multiply(compute, a, c)) return;
-  throw Refusal{CUBLAS_STATUS_NOT_SUPPORTED,
-                "cuBLAS has no product of these types with this compute type",
-                "give A and B one type. The result has that type too, or is a float with "
-                "CUBLAS_COMPUTE_32F"};
+  refuse_as_unsupported("cuBLAS has no product of these types with this compute type",
+                        "give A and B one type. The result has that type too, or is a float with "
+                        "CUBLAS_COMPUTE_32F");
 }
 
 void enqueue(cudaStream_t stream, const Product& product) {
   const cudaDataType scale = scale_type_of(product.compute);
+  if (!product.alpha.is_known_to_be_zero()) require_usable(product.a), require_usable(product.b);
+  if (!product.beta.is_known_to_be_zero()) require_usable(product.c);
+  require_usable(product.d);
+  if (scale == CUDA_R_32I && (product.a.first.ld % 4 != 0 || product.b.first.ld % 4 != 0))
+    refuse_as_unsupported("the leading dimensions of 8-bit integers must be multiples of 4");
   const bool needs_double = scale == CUDA_R_64F || scale == CUDA_R_32I;  // in which ints are exact
   enqueue(stream, [=](Work& work) {
     for (Index member = 0; member < product.count; ++member)
