@@ -69,12 +69,14 @@ bool Repeats::replay(const Launch& launch, Operation& operation) {
   if (!history || history->outcomes.empty() || operation.parent != nullptr) return false;
   const auto outcome =
       std::ranges::find(history->outcomes, fingerprints(*history), &Outcome::before);
-  if (outcome == history->outcomes.end() || !outcome->written) return false;
+  if (outcome == history->outcomes.end()) return false;
+  const auto& written = outcome->written;
+  if (!written) return false;
   bool is_refused = false;
   machine_.observers.on_repeat_offered(operation, *outcome->operation, is_refused);
   if (is_refused) return false;
 
-  for (const auto& [index, bytes] : *outcome->written) {
+  for (const auto& [index, bytes] : *written) {
     Allocation& allocation = *history->touched[index];
     std::memcpy(allocation.bytes_to_write({0, bytes.size()}), bytes.data(), bytes.size());
     allocation.attachments.get<LastHash>() = {allocation.version, outcome->after[index].hash};

@@ -42,7 +42,8 @@ void Findings::add(Race race, const Region& region, const Accessor& accessor) {
     }
     race.narrow_fence = clocks.narrow_fence;
     race.is_under_lock = knowledge->lock && knowledge->lock->last_holders_gap;
-    if (race.relation == Relation::holder_had_no_fence)
+    if (race.relation == Relation::holder_had_no_fence && knowledge->lock &&
+        knowledge->lock->last_holders_gap)
       race.flag_line = knowledge->lock->last_holders_gap->line;
   }
   place->second = std::move(race);

@@ -147,32 +147,39 @@ void check_input(Machine& machine, const Transfer& transfer, const Rows& rows,
   if (report) machine.report(*report);
 }
 
-ShadowMemory* shadow_of(const std::optional<Rows>& rows) {
-  return rows && rows->allocation != nullptr ? shadow_memory_of(*rows->allocation) : nullptr;
+ShadowMemory* shadow_of(const Rows& rows) {
+  return rows.allocation != nullptr ? shadow_memory_of(*rows.allocation) : nullptr;
+}
+
+// Marks the target as set, but for what comes from unset bytes of the source.
+void copy_shadow(const Rows& source, const ShadowMemory* from, const Rows& target,
+                 ShadowMemory& to) {
+  for (std::uint64_t row = 0; row < target.count; ++row) {
+    const Range written = target[row];
+    std::vector<std::pair<Range, const Source*>> unset_runs;
+    if (from != nullptr) {
+      const Range read = source[row];
+      for_each_unset_run(*from, read, [&](Range run, const Source* origin) {
+        unset_runs.emplace_back(Range{run.first - read.first + written.first, run.count}, origin);
+      });
+    }
+    if (to.set(written) || !unset_runs.empty()) ++target.allocation->shadow_version;
+    for (const auto& [run, origin] : unset_runs) to.unset(run, origin);
+  }
 }
 
 }  // namespace
 
 void follow_transfer(Machine& machine, const Transfer& transfer) {
-  const ShadowMemory* from = shadow_of(transfer.from);
-  ShadowMemory* to = shadow_of(transfer.to);
+  const Rows source = transfer.from.value_or(Rows{});
+  const ShadowMemory* from = shadow_of(source);
   if (from != nullptr && from->all_set()) from = nullptr;
-  if (from != nullptr && !transfer.to) return check_input(machine, transfer, *transfer.from, *from);
-  if (from != nullptr && to == nullptr)
-    return check_copy_to_host(machine, transfer, *transfer.from, *from);
-  if (to == nullptr) return;
-  for (std::uint64_t row = 0; row < transfer.to->count; ++row) {
-    const Range target = (*transfer.to)[row];
-    std::vector<std::pair<Range, const Source*>> unset_runs;
-    if (from != nullptr) {
-      const Range source_row = (*transfer.from)[row];
-      for_each_unset_run(*from, source_row, [&](Range run, const Source* source) {
-        unset_runs.emplace_back(Range{run.first - source_row.first + target.first, run.count},
-                                source);
-      });
-    }
-    if (to->set(target) || !unset_runs.empty()) ++transfer.to->allocation->shadow_version;
-    for (const auto& [run, source] : unset_runs) to->unset(run, source);
+  if (!transfer.to) {
+    if (from != nullptr) check_input(machine, transfer, source, *from);
+  } else if (ShadowMemory* to = shadow_of(*transfer.to)) {
+    copy_shadow(source, from, *transfer.to, *to);
+  } else if (from != nullptr) {
+    check_copy_to_host(machine, transfer, source, *from);
   }
 }
 
