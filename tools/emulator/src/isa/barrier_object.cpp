@@ -141,7 +141,7 @@ void destroy_barrier(Warp& warp, const Instruction& instruction, Mask lanes) {
 }
 
 // The `flags` of an update. The inputs after the address are its arrivals and its bytes.
-enum UpdateFlag : std::uint32_t { drops = 1, bytes_are_copied = 2, tracks_copies = 4 };
+enum UpdateFlag : std::uint32_t { plain = 0, drops = 1, bytes_are_copied = 2, tracks_copies = 4 };
 
 // An arrival's result is the object as it was.
 void update_barrier(Warp& warp, const Instruction& instruction, Mask lanes) {
@@ -245,11 +245,10 @@ Execute decode_barrier_object(Decoder& decoder) {
   if (decoder.opcode() != Opcode::mbarrier) return nullptr;
   require_one_of(decoder, {"b64"});
   if (const auto arrival = decoder.take_one_of({"arrive", "arrive_drop"}))
-    return decode_arrival(decoder, *arrival == 1 ? drops : UpdateFlag{});
+    return decode_arrival(decoder, *arrival == 1 ? drops : plain);
   if (const auto count = decoder.take_one_of({"expect_tx", "complete_tx"})) {
     bind_object(decoder, AccessKind::atomic, 0);
-    return as_update(decoder, {}, decoder.operand(1),
-                     *count == 1 ? bytes_are_copied : UpdateFlag{});
+    return as_update(decoder, {}, decoder.operand(1), *count == 1 ? bytes_are_copied : plain);
   }
   if (decoder.take_one_of({"test_wait", "try_wait"})) {
     const bool by_parity = decoder.take("parity");
