@@ -12,25 +12,20 @@ from .command import FOR_PTXAS, FOR_TARGETS, LIBRARIES, Command
 from .device_code import REGISTRATION, add_device_code, assemble
 from .targets import choose_target
 
+NOT_FOR_COMPILER = (
+    "file o odir c link lib run run-args shared r keep save-temps keep-dir"
+    f" {FOR_PTXAS} {FOR_TARGETS}"
+)
+
 
 def compile_file(command: Command, source: str, output: str, folder: Path) -> None:
     # Reports name the host's lines too, and a tail call would hide its line.
     words = [] if command.has("g") else ["-Xcompiler", "-g1"]
-    words += command.without(
-        f"file o odir c link lib run run-args shared r keep save-temps keep-dir"
-        f" {FOR_PTXAS} {FOR_TARGETS}"
-    )
+    words += command.without(NOT_FOR_COMPILER)
     host = "-fno-optimize-sibling-calls,-fno-lto"
     target = choose_target(command)
-    words += [
-        f"-arch=compute_{target.ptx}",
-        f"-code=compute_{target.ptx}",
-        "-Xcompiler",
-        host,
-        source,
-        "-o",
-        output,
-    ]
+    architecture = [f"-arch=compute_{target.ptx}", f"-code=compute_{target.ptx}"]
+    words += [*architecture, "-Xcompiler", host, source, "-o", output]
     if not command.has("dc dw"):
         words.append("-c")
     if command.language(source) != "cu" or command.has("dryrun"):
@@ -52,7 +47,13 @@ def compile_file(command: Command, source: str, output: str, folder: Path) -> No
     if not Path(output).is_file():  # /dev/null
         return
     try:
-        add_device_code(command, target, ptx_file, output)
+        plain_ptx = folder / "plain" / ptx_file.name if command.has("G") else ptx_file
+        if command.has("G"):
+            plain_ptx.parent.mkdir()
+            options = command.without(f"{NOT_FOR_COMPILER} G dc dw MD MMD MF MT MP v")
+            options += ["-rdc=true"] if command.has("dc") and not command.has("rdc") else []
+            command.nvcc([*options, *architecture, "-w", "-ptx", source, "-o", str(plain_ptx)])
+        add_device_code(command, target, ptx_file, plain_ptx, output)
     except subprocess.CalledProcessError:
         Path(output).unlink(missing_ok=True)
         raise

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from .command import FOR_PTXAS, NVCC, Command
+from .plain_twin import read_only_parameters
 from .targets import Target
 
 # The code that nvcc generates for a file includes "crt/host_runtime.h", and finds this beside it.
@@ -39,7 +40,7 @@ SYMBOL = re.compile(
 )
 SYSTEM_FUNCTION = re.compile(r"(__)?cuda[A-Z_].*|__nv\w*|vprintf|malloc|free|__assertfail")
 RESOURCES = re.compile(
-    r"Function properties for (\S+?)(?:\$\d+)?\s+(?:ptxas\s*\.\s*)?"
+    r"Function properties for (\S+?)(\$\d+)?\s+(?:ptxas\s*\.\s*)?"
     r"(\d+) bytes stack frame, (\d+) bytes spill stores.*"
     r"(?:\n.*Used (\d+) registers)?"
 )
@@ -77,7 +78,7 @@ def resources(command: Command, target: Target, ptx_file: Path, relocatable: boo
         f"-rdc={str(relocatable).lower()}",
         "-Xptxas=-v",
     ]
-    options += command.only(f"{FOR_PTXAS} G ccbin")
+    options += command.only(f"{FOR_PTXAS} ccbin")
     words = [*options, str(ptx_file), "-o", str(ptx_file.with_suffix(".unused"))]
     done = subprocess.run(
         [NVCC, *words],
@@ -90,15 +91,23 @@ def resources(command: Command, target: Target, ptx_file: Path, relocatable: boo
     if done.returncode != 0 or command.has("Xptxas res-usage"):
         sys.stderr.write(done.stdout)
     done.check_returncode()
-    # ptxas may make copies of a function. The last directive for a name holds: the largest.
-    found = sorted(RESOURCES.findall(done.stdout), key=lambda said: int(said[1]))
+    # nvcc and ptxas both make copies of a function, as NAME$1. The last directive for a name holds:
+    # the largest, or for -G, whose code does not show which copy a call would reach, the smallest.
+    is_for_debugger = command.has("G")
+    in_ptx = set() if is_for_debugger else set(re.findall(rb"\b\w+\$\d+", ptx_file.read_bytes()))
+    found = RESOURCES.findall(done.stdout)
+    found.sort(key=lambda said: int(said[2]), reverse=is_for_debugger)
     return "".join(
-        f".resources {name}, {used or 0}, {stack}, {spilled};\n"
-        for name, stack, spilled, used in found
+        f".resources {name}{copy if (name + copy).encode() in in_ptx else ''}, "
+        f"{used or 0}, {stack}, {spilled};\n"
+        for name, copy, stack, spilled, used in found
     )
 
 
-def add_device_code(command: Command, target: Target, ptx_file: Path, output: str) -> None:
+def add_device_code(
+    command: Command, target: Target, ptx_file: Path, plain_ptx: Path, output: str
+) -> None:
+    """`plain_ptx` is compiled without -G, which would ask for more registers and stack."""
     ptx, folder = ptx_file.read_bytes(), ptx_file.parent
     relocatable = command.has("dc") or command.value("rdc") == "true"
     # These directives are our own; src/ptx/syntax.hpp describes them.
@@ -106,7 +115,9 @@ def add_device_code(command: Command, target: Target, ptx_file: Path, output: st
     if command.value("fmad") == "false":
         added += ".unfused;\n"
     if b".entry" in ptx or b".func" in ptx or b".const" in ptx:
-        added += resources(command, target, ptx_file, relocatable)
+        added += resources(command, target, plain_ptx, relocatable)
+    if command.has("G"):
+        added += read_only_parameters(plain_ptx.read_text(errors="replace"))
     (folder / "section").write_bytes(ptx + added.encode() + b"\0")
     if SECTION.encode() in Path(output).read_bytes():
         objcopy = subprocess.check_output(

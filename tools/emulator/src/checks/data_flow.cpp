@@ -61,7 +61,8 @@ ValueUses find_value_uses(const Code& code, const Instruction& load, bool follow
     for (const std::uint32_t reader : code.registers[holder.operand.number].readers) {
       const Instruction& user = code.instructions[reader];
       if (note_use(code, user, holder, uses))
-        follow(user, holder.steps + 1, holder.is_value_itself && keeps_identity(user));
+        follow(user, holder.steps + (user.opcode == Opcode::mov ? 0 : 1),
+               holder.is_value_itself && keeps_identity(user));
     }
   }
   return uses;
@@ -91,6 +92,19 @@ Ingredients ingredients_of(const Code& code, const Operand& operand) {
     }
   }
   return found;
+}
+
+bool are_alike(const Code& code, const Operand& a, const Operand& b, unsigned depth) {
+  if (a.is_same_as(b)) return true;
+  const Instruction* one = code.only_writer(a);
+  const Instruction* other = code.only_writer(b);
+  if (one == nullptr || other == nullptr || depth == max_steps) return false;
+  const bool follows_from_inputs = one->only_computes() || one->is_plain(AccessKind::load);
+  return follows_from_inputs && one->out.size() == 1 && one->execute == other->execute &&
+         one->immediate == other->immediate && one->flags == other->flags &&
+         std::ranges::equal(one->in, other->in, [&](const Operand& x, const Operand& y) {
+           return are_alike(code, x, y, depth + 1);
+         });
 }
 
 }  // namespace emulator

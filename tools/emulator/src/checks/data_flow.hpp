@@ -38,4 +38,8 @@ struct Ingredients {
 
 Ingredients ingredients_of(const Code& code, const Operand& operand);
 
+// Whether two operands are one register, or are worked out alike from the same ones. Code from -G
+// works an address out again wherever the source spells it out.
+bool are_alike(const Code& code, const Operand& a, const Operand& b, unsigned depth = 0);
+
 }  // namespace emulator

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/instruction.hpp"
+#include "engine/source_map.hpp"
 
 namespace emulator {
 
@@ -82,6 +83,7 @@ struct Code {
   std::vector<Operand> argument_addresses;
   std::set<const SharedVariable*> shared_variables;
   std::vector<Pointer> pointers;
+  std::unique_ptr<SourceMap> source_map;  // null without -G
 
   [[nodiscard]] std::uint32_t index_of(const Instruction& instruction) const {
     return &instruction - instructions.data();

@@ -48,13 +48,20 @@ std::uint64_t immediate_bits(const ptx::Operand& number, Type type) {
                    : std::bit_cast<std::uint32_t>(static_cast<float>(real));
 }
 
-FunctionBuilder::FunctionBuilder(const Function& function)
-    : function_(function), body_(ptx::parse_body(function.syntax.body)) {
+FunctionBuilder::FunctionBuilder(const Function& function) : function_(function) {
   code_->function = &function;
+  std::vector<DepotPart> depot;
+  if (function.module->target.is_for_debugger) {
+    code_->source_map = std::make_unique<SourceMap>();
+    body_ = read_body_for_debugger(function, *code_->source_map, depot);
+  } else {
+    body_ = ptx::parse_body(function.syntax.body);
+    depot = split_local_depot(body_);
+  }
   for (const auto& variable : body_.variables)
     variables_[{variable.scope, variable.name}] = &variable;
   for (const auto& label : body_.labels) labels_[{label.scope, label.name}] = &label;
-  for (const DepotPart& part : split_local_depot(body_)) {
+  for (const DepotPart& part : depot) {
     code_->locals.push_back({part.name, part.bytes, false, new_register(8)});
   }
   if (function.syntax.is_kernel) return;
@@ -87,6 +94,7 @@ std::unique_ptr<const Code> FunctionBuilder::build() {
   find_register_uses(*code_);
   if (!is_for_debugger) program().instruction_set.simplify(*code_);
   trace_pointers(*code_);
+  if (is_for_debugger) restore_read_only_loads(*code_);
   if (function_.syntax.is_kernel && !is_for_debugger) find_prologue(*code_);
   allocate_registers(*code_, !is_for_debugger);
   for (Instruction& instruction : code_->instructions) {
@@ -100,6 +108,8 @@ std::unique_ptr<const Code> FunctionBuilder::build() {
 
 void FunctionBuilder::decode(const ptx::Statement& statement) {
   scope_ = statement.scope;
+  if (const int at = statement.location; code_->source_map && at >= 0)
+    find_assignments(*this, body_.locations[at], code_->source_map->positions[at]);
   Decoder decoder(*this, statement);
   try {
     decoder.instruction.execute = program().instruction_set.decode(decoder);
@@ -114,6 +124,7 @@ void FunctionBuilder::decode(const ptx::Statement& statement) {
 
 void FunctionBuilder::append(Instruction instruction, const ptx::Statement& statement) {
   if (!instruction.synthetic) instruction.text = statement.opcode;
+  instruction.position = statement.location;
   if (statement.guard) {
     const std::optional<Operand> guard = find_register(statement.guard->name);
     if (!guard || guard->width != 0) throw ptx::SyntaxError("a guard that is not a predicate");

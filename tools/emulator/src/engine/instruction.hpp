@@ -180,10 +180,11 @@ struct Instruction {
   Reduce reduce = nullptr;  // for an atomic
   const MatrixFlow* matrix = nullptr;
 
-  std::string_view text;  // "ld.global.f32", only to be shown
-  std::uint32_t id = 0;   // unique in the program, from 1; see Program::instruction()
-  SourceLine line;        // the innermost line in the user's own files; none in a library's kernel
-  SourceLine innermost;   // the same unless it was inlined from one of the toolkit's headers
+  std::string_view text;       // "ld.global.f32", only to be shown
+  std::uint32_t id = 0;        // unique in the program, from 1; see Program::instruction()
+  std::int32_t position = -1;  // in Code::source_map, if it has one
+  SourceLine line;       // the innermost line in the user's own files; none in a library's kernel
+  SourceLine innermost;  // the same unless it was inlined from one of the toolkit's headers
   bool is_from_library = false;  // of CUB or its like, whether or not inlined in the user's code
 
   [[nodiscard]] bool is_one_of(std::initializer_list<Opcode> opcodes) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -16,9 +17,15 @@ constexpr std::uint64_t padded(std::uint64_t bytes) { return (bytes + 15) / 16 *
 struct DepotPart {
   std::string_view name;  // the first part keeps the depot's
   std::uint64_t bytes;
+  std::uint64_t start;  // its offset in the depot
+  std::uint64_t lead;   // the bytes before that, which keep what is in it aligned
 };
 
-// Changes the offsets in `body` to where a Frame puts these parts, if they are its first locals.
-std::vector<DepotPart> split_local_depot(ptx::Body& body);
+inline bool is_local_depot(std::string_view name) { return name.starts_with("__local_depot"); }
+
+// Changes the offsets in `body` to where a Frame puts these parts, if they are locals in a row.
+// `starts` are offsets at which variables are known to start, besides those that the code shows.
+std::vector<DepotPart> split_local_depot(ptx::Body& body,
+                                         const std::set<std::uint64_t>& starts = {});
 
 }  // namespace emulator

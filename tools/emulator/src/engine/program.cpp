@@ -45,6 +45,7 @@ void Module::parse() {
   if (std::exchange(parsed_, true)) return;
   ptx::Module syntax = reading_ptx([&] { return ptx::parse_module(text_); });
   target = syntax.target;
+  debug_sections_ = syntax.debug_sections;
   for (const ptx::File& file : syntax.files) files_[file.number] = &source_file(file.path);
   for (const ptx::Variable& variable : syntax.variables) {
     const bool is_dynamic_shared = variable.space == Space::shared && variable.bytes == 0;
@@ -130,6 +131,10 @@ void Module::reset_variables() {
 SourceLine Module::source_line(const ptx::Location& location) const {
   const auto file = files_.find(location.file);
   return file == files_.end() ? SourceLine{} : SourceLine{file->second, location.line};
+}
+
+ptx::DebugInfo& Module::debug_info() {
+  return debug_info_ ? *debug_info_ : debug_info_.emplace(debug_sections_);
 }
 
 const Function* Program::function_at(std::uint64_t address) const {

@@ -15,7 +15,7 @@
 #include "engine/card.hpp"
 #include "engine/code.hpp"
 #include "engine/memory.hpp"
-#include "ptx/syntax.hpp"
+#include "ptx/debug_info.hpp"
 
 namespace emulator {
 
@@ -84,6 +84,8 @@ class Module {
   void reset_variables();
 
   [[nodiscard]] SourceLine source_line(const ptx::Location& location) const;
+  // It holds nothing unless the module was compiled with -G.
+  ptx::DebugInfo& debug_info();
 
   Program& program;
   ptx::Target target;  // known once something has been looked up
@@ -102,6 +104,8 @@ class Module {
 
   std::string text_;
   bool parsed_ = false;
+  ptx::DebugSections debug_sections_;
+  std::optional<ptx::DebugInfo> debug_info_;
   std::unordered_map<std::string_view, Function> functions_;
   std::unordered_map<std::string_view, Variable> variables_;
   std::unordered_map<std::uint32_t, const SourceFile*> files_;

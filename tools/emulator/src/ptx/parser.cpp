@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "ptx/lexer.hpp"
 
@@ -327,6 +328,8 @@ Operand parse_initial_value(Lexer& lexer) {
 Module parse_module(std::string_view text) {
   Module module;
   std::map<std::string_view, Resources> resources;
+  std::map<std::string_view, std::string_view> sections;
+  std::set<std::string_view> read_only;
   Lexer lexer(text);
   while (!lexer.at_end()) {
     if (lexer.accept(".version") || lexer.accept(".address_size")) {
@@ -346,8 +349,11 @@ Module parse_module(std::string_view text) {
     } else if (lexer.accept(".file")) {
       module.files.push_back(parse_file(lexer));
     } else if (lexer.accept(".section")) {
-      lexer.next();
-      lexer.skip_braces();
+      const std::string_view name = lexer.next();
+      sections[name] = lexer.skip_braces();
+    } else if (lexer.accept(".read_only")) {
+      read_only.insert(lexer.word());
+      lexer.expect(";");
     } else if (lexer.accept(".pragma") || lexer.accept(".alias")) {
       lexer.skip_statement();
     } else {
@@ -362,7 +368,12 @@ Module parse_module(std::string_view text) {
       }
     }
   }
-  for (Function& function : module.functions) function.resources = resources[function.name];
+  for (Function& function : module.functions) {
+    function.resources = resources[function.name];
+    for (Variable& each : function.parameters) each.is_read_only = read_only.contains(each.name);
+  }
+  module.debug_sections = {sections[".debug_info"], sections[".debug_abbrev"],
+                           sections[".debug_loc"]};
   return module;
 }
 

@@ -59,14 +59,29 @@ struct Variable {
   bool is_extern = false;
   bool is_visible = false;  // to other modules
   bool is_managed = false;
+  bool is_read_only = false;     // a kernel's parameter that nvcc-emu's `.read_only NAME;` names
   std::string_view initializer;  // the text after =
+};
+
+struct SourceScope;
+struct SourceVariable;
+
+// From some statement on, a variable of the source has the value of a register or a constant.
+struct Binding {
+  const SourceVariable* variable;
+  const SourceScope* scope;  // that declares it
+  std::string_view source;   // the register, if it is one
+  std::uint64_t constant;
 };
 
 // A .loc directive.
 struct Location {
   std::uint32_t file = 0;
   std::uint32_t line = 0;
-  int inlined_at = -1;  // an index into Body::locations
+  int inlined_at = -1;                 // an index into Body::locations
+  const SourceScope* scope = nullptr;  // the rest is from add_source_scopes()
+  std::vector<Binding> bindings;
+  bool is_inherited = false;  // from the code above it in the text, which does not lead to it
 };
 
 struct Statement {
@@ -125,8 +140,14 @@ struct Target {
   std::vector<unsigned> runs_on;
 };
 
+// The text between the braces of .debug_info, .debug_abbrev and .debug_loc.
+struct DebugSections {
+  std::string_view info, abbreviations, locations;
+};
+
 struct Module {
   Target target;
+  DebugSections debug_sections;
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::vector<File> files;

@@ -39,6 +39,21 @@ std::string function_name(std::string_view mangled) {
   return name;
 }
 
+std::vector<std::string> parameter_types(std::string_view mangled) {
+  const std::string name = demangle(mangled);
+  std::vector<std::string> types;
+  int depth = 0;
+  for (std::size_t at = name.size(), end = at - 1; name.ends_with(')') && at-- > 0;) {
+    depth += name[at] == '>' || name[at] == ')' ? 1 : name[at] == '<' || name[at] == '(' ? -1 : 0;
+    if (depth != 0 && (depth != 1 || name[at] != ',')) continue;
+    const std::size_t first = at + (depth == 0 ? 1 : 2);
+    types.insert(types.begin(), name.substr(first, end - first));
+    if (depth == 0) break;
+    end = at;
+  }
+  return types;
+}
+
 std::string variable_name(std::string_view mangled) {
   const std::string name = demangle(mangled);
   const std::size_t colons = name.rfind("::");

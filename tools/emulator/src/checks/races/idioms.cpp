@@ -39,7 +39,8 @@ void find_strength(const Instruction& instruction, const ValueUses& uses, Role& 
 bool is_claim(const Code& code, const Instruction& store,
               const std::vector<const Instruction*>& tests) {
   return std::ranges::any_of(tests, [&](const Instruction* test) {
-    if (!test->in[0].is_same_as(store.in[0]) || test->immediate != store.immediate) return false;
+    if (!are_alike(code, test->in[0], store.in[0]) || test->immediate != store.immediate)
+      return false;
     const Ingredients value = ingredients_of(code, store.in[1]);
     return !value.has_index() && std::ranges::count(value.opaque, test) == 0;
   });

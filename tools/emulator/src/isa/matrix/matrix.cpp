@@ -30,7 +30,7 @@ struct Movement : MatrixFlow {
   };
   std::vector<Start> starts;  // of each lane's access, part by part
   unsigned element_bits = 0;
-  unsigned line_alignment = 0;
+  unsigned shared_line_alignment = 0;
   unsigned registers = 0;  // any later ones repeat these
 
   void find_unit() {
@@ -53,7 +53,10 @@ const Movement& movement_of(const Instruction& instruction) {
 
 void require_aligned_lines(Warp& warp, const Instruction& instruction, uint64_t base,
                            uint64_t pitch) {
-  const unsigned alignment = movement_of(instruction).line_alignment;
+  const Movement& movement = movement_of(instruction);
+  const bool is_shared =
+      instruction.memory.space == Space::shared || space_of(base) == Space::shared;
+  const unsigned alignment = is_shared ? movement.shared_line_alignment : movement.bytes;
   if ((base | pitch) % alignment == 0) return;
   fail_grid(
       warp, instruction, Fault::misaligned_address,
@@ -124,7 +127,7 @@ Execute with_movement(Decoder& decoder, AccessKind kind, Movement movement) {
 // A card reads such a matrix in tiles of 8 lines, four lanes to a line, as its fragments are laid
 // out. In shared memory it takes a factor's halves 16 bytes at a time, and its integers too unless
 // it must transpose them, which it does byte by byte.
-Movement movement_for(const Fragment& fragment, bool row_major, Space space) {
+Movement movement_for(const Fragment& fragment, bool row_major) {
   const unsigned bits = fragment.type.bits;
   const auto line_of = [&](Place at) { return row_major ? at.row : at.column; };
   const auto along = [&](Place at) { return row_major ? at.column : at.row; };
@@ -150,9 +153,8 @@ Movement movement_for(const Fragment& fragment, bool row_major, Space space) {
   movement.element_bits = bits;
   movement.registers = fragment.registers();
   const bool is_half = fragment.type.kind == ElementType::Kind::floating && bits == 16;
-  const bool takes_whole_lines =
-      space == Space::shared && !fragment.is_accumulator && (is_half || (bits <= 8 && has_pairs));
-  movement.line_alignment = takes_whole_lines ? 16 : movement.bytes;
+  const bool takes_whole_lines = !fragment.is_accumulator && (is_half || (bits <= 8 && has_pairs));
+  movement.shared_line_alignment = takes_whole_lines ? 16 : movement.bytes;
   const unsigned lanes_in_line =
       std::min(std::max(4U, warp_size / lines), line_bytes / movement.bytes);
   const unsigned parts_along = line_bytes / movement.bytes / lanes_in_line;
@@ -186,7 +188,7 @@ Execute decode_transfer(Decoder& decoder) {
   const ptx::Operand packed_stride{.value = row_major ? columns : rows};
   decoder.input(decoder.operand_count() > 2 ? decoder.operand(2) : packed_stride, Type::u32);
   return with_movement(decoder, is_load ? AccessKind::load : AccessKind::store,
-                       movement_for(fragment, row_major, decoder.instruction.memory.space));
+                       movement_for(fragment, row_major));
 }
 
 // A tile has 8 by 8 elements of 16 bits. In a register, each lane holds two neighbours in a row.
