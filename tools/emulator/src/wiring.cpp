@@ -8,6 +8,7 @@
 #include "checks/failed_calls.hpp"
 #include "checks/fault_reporter.hpp"
 #include "checks/host/checker.hpp"
+#include "checks/insight.hpp"
 #include "checks/loose_ends.hpp"
 #include "checks/races/checker.hpp"
 #include "checks/shared_aliases.hpp"
@@ -16,6 +17,7 @@
 #include "isa/isa.hpp"
 #include "profile/profile_file.hpp"
 #include "record/progress.hpp"
+#include "record/recorder.hpp"
 #include "record/tracer.hpp"
 #include "runtime/api.hpp"
 #include "runtime/device_runtime.hpp"
@@ -50,7 +52,9 @@ Machine& make_machine() try {
     machine.install<host::HostAccessChecker>(machine, nullptr);
   }
   if (settings.profile) machine.install<profile::ProfileFile>(machine, *settings.profile);
-  if (settings.trace) machine.install<record::Tracer>(machine, *settings.trace);
+  const Insight insight = settings.checking ? insight_of_checkers() : Insight{};
+  if (settings.trace) machine.install<record::Tracer>(machine, insight);
+  if (settings.record) machine.install<record::Recorder>(machine, insight);
   machine.install<record::ProgressWatcher>(machine);
   on_exit([](int status, void*) { exit_status = status; }, nullptr);
   process_with_machine = getpid();

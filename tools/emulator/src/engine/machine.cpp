@@ -29,12 +29,15 @@ Machine::Machine(Settings chosen, InstructionSet instruction_set)
 
 void Machine::report(const Diagnostic& diagnostic) {
   if (diagnostic.severity == Severity::error) observers.on_error_ahead();
-  if (sink.report(diagnostic)) has_reported_errors_ |= diagnostic.severity == Severity::error;
+  if (!sink.report(diagnostic)) return;
+  has_reported_errors_ |= diagnostic.severity == Severity::error;
+  observers.on_report(diagnostic);
 }
 
 void Machine::stop(const Diagnostic& diagnostic, int status) {
   observers.on_error_ahead();
   sink.write(diagnostic);
+  observers.on_report(diagnostic);
   if (!std::exchange(has_ended_, true)) observers.on_program_end(std::nullopt);
   end_program(status);
 }

@@ -123,7 +123,8 @@ class Observer {
   virtual void on_undefined_use(const Diagnostic&) {}
   virtual void on_errors_read(ThreadId) {}            // the thread has asked for its last error
   virtual void on_profiler_switch(bool /*is_on*/) {}  // cudaProfilerStart and cudaProfilerStop
-  virtual void on_error_ahead() {}  // a chance to report first what may have caused it
+  virtual void on_error_ahead() {}              // a chance to report first what may have caused it
+  virtual void on_report(const Diagnostic&) {}  // once it has been written
   virtual void on_program_end(std::optional<int> /*status*/) {}  // none if it is cut short
 
   virtual void on_grid_start(Grid&) {}
@@ -180,7 +181,8 @@ class Observer {
   X(on_block_start) X(on_block_end) X(on_call) X(on_stretch) X(on_instruction)                     \
   X(on_division_by_zero) X(on_fence) X(on_barrier_arrive) X(on_barrier) X(on_warp_operation)       \
   X(on_device_free) X(on_bad_access) X(on_bad_free) X(on_stack_overflow) X(on_lane_not_in_mask)    \
-  X(on_block_stuck) X(on_undefined_use) X(on_profiler_switch) X(on_copy_step) X(on_barrier_step)
+  X(on_block_stuck) X(on_undefined_use) X(on_profiler_switch) X(on_copy_step) X(on_barrier_step) \
+  X(on_report)
 // clang-format on
 
 // Those that hear of one event. Calling it tells them.

@@ -75,7 +75,9 @@ Settings Settings::from_environment() {
   Settings settings{.checking = variable("LAB_CHECK") != "0",
                     .concurrent_managed_access = variable("LAB_CONCURRENT_MANAGED_ACCESS") != "0",
                     .reports = {.warnings_are_errors = variable("LAB_WARNINGS") == "error"},
-                    .profile = variable("LAB_PROFILE")};
+                    .profile = variable("LAB_PROFILE"),
+                    .record = variable("LAB_RECORD"),
+                    .record_selection = variable("LAB_RECORD_SELECTION").value_or("")};
   if (const char* selection = std::getenv("LAB_TRACE")) settings.trace = selection;
   if (const auto card = variable("LAB_CARD")) settings.card = &card_named(*card);
   if (const auto list = variable("LAB_ALLOW")) settings.reports.allowed = allowed_lines(*list);

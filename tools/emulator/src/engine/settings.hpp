@@ -20,6 +20,8 @@ struct Settings {
   Sink::Options reports;
   std::optional<std::string> profile;  // a file's path
   std::optional<std::string> trace;    // what to trace
+  std::optional<std::string> record;   // the path of the debugger's record
+  std::string record_selection;
 };
 
 }  // namespace emulator

@@ -1,168 +1,154 @@
 #include "record/tracer.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
-#include <sstream>
 
-#include "engine/access.hpp"
 #include "engine/describe.hpp"
 #include "support/text.hpp"
 
 namespace emulator::record {
 namespace {
 
-Selection parse_selection(std::string text) {
-  Selection selection;
-  std::ranges::replace(text, ',', ' ');
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
-    const std::string key = word.substr(0, word.find('='));
-    const std::string value = word.substr(std::min(key.size() + 1, word.size()));
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
-    const bool is_number = error == std::errc{} && end == value.data() + value.size();
-    if (key == "kernel" && !value.empty()) {
-      selection.kernel = value;
-    } else if (is_number && key == "thread") {
-      selection.warp = number / warp_size;
-      selection.lanes = lane_bit(number % warp_size);
-    } else if (is_number &&
-               (key == "launch" || key == "block" || key == "warp" || key == "limit")) {
-      (key == "launch"  ? selection.launch
-       : key == "block" ? selection.block
-       : key == "warp"  ? selection.warp
-                        : selection.limit) = number;
-    } else {
-      throw Diagnostic{.problem = Problem::bad_setting,
-                       .message = fmt::format("LAB_TRACE cannot hold '{}'", word),
-                       .fix =
-                           "give any of kernel=NAME, launch=N, block=N, warp=N, thread=N and "
-                           "limit=N, parted by commas"};
-    }
-  }
-  return selection;
-}
-
-// Kernels are named with or without their namespaces and template arguments.
-bool has_name(const Function& kernel, const std::string& name) {
-  const std::string plain = kernel.name.substr(0, kernel.name.find('<'));
-  return name.empty() || name == kernel.name || name == plain || plain.ends_with("::" + name);
-}
-
-template <class T>
-std::string print_as(const std::byte* data) {
-  T value;
-  std::memcpy(&value, data, sizeof value);
-  return std::to_string(+value);
-}
-
-// PTX seldom says whether an integer is signed, and a small negative number is the likelier.
-std::string print_value(const std::byte* data, unsigned bytes, Type type) {
-  if (type == Type::f32) return print_as<float>(data);
-  if (type == Type::f64) return print_as<double>(data);
-  return bytes == 8   ? print_as<std::int64_t>(data)
-         : bytes == 4 ? print_as<std::int32_t>(data)
-         : bytes == 2 ? print_as<std::uint16_t>(data)
-                      : print_as<std::uint8_t>(data);
-}
-
-std::string print_lane(const Access& access, unsigned lane, const std::byte* values) {
-  const Instruction& instruction = access.instruction;
-  const std::size_t count = access.kind == AccessKind::load    ? instruction.out.size()
-                            : access.kind == AccessKind::store ? instruction.in.size() - 1
-                                                               : 1;
-  const unsigned bytes = access.bytes / count;
-  std::string text =
-      fmt::format("[{}]=", (access.index(lane) - lane * access.region->lane_stride) / access.bytes);
-  for (std::size_t i = 0; i < count; ++i) {
-    text += (i == 0 ? "" : ",") +
-            print_value(values + lane * access.bytes + i * bytes, bytes, instruction.type);
-  }
-  return text;
-}
-
-std::string name_of(const Region& region) {
-  if (!region.name.empty()) return region.name;
-  const std::vector<Note> notes = allocation_notes(region);
-  if (notes.empty() || !notes[0].line) return describe_region(region);
-  return fmt::format("the allocation of {}:{}", notes[0].line.file->path, notes[0].line.number);
-}
+constexpr std::uint64_t default_limit = 1000;  // lines of output
+constexpr std::size_t max_scalars_in_argument = 32;
 
 }  // namespace
 
-Tracer::Tracer(Machine& machine, const std::string& selection)
-    : machine_(machine), selection_(parse_selection(selection)) {}
-
-void Tracer::on_grid_start(Grid& grid) {
-  if (has_name(*grid.launch.kernel, selection_.kernel) && ++launches_ == selection_.launch)
-    grid_ = &grid;
+Tracer::Tracer(Machine& machine, const Insight& insight)
+    : machine_(machine),
+      insight_(insight),
+      selection_(Selection::parse("LAB_TRACE", machine.settings.trace.value_or(""))) {
+  if (selection_.wants_last_launch) {
+    throw Diagnostic{.problem = Problem::bad_setting,
+                     .message = "LAB_TRACE cannot hold 'launch=last'",
+                     .fix = "give the launch's number, since the trace is printed as it runs"};
+  }
 }
 
-void Tracer::on_grid_end(Grid& grid) {
-  if (&grid != grid_) return;
-  grid_ = nullptr;
-  warp_ = nullptr;
+void Tracer::on_grid_start(Grid& grid) {
+  if (selection_.names(*grid.launch.kernel) && ++launches_ == selection_.launch.value_or(1))
+    names_ = LaunchNames::of(grid);
 }
 
 void Tracer::on_block_start(Block& block) {
-  if (&block.grid != grid_ || block.rank != selection_.block ||
-      selection_.warp >= block.warps.size())
+  const Launch& launch = block.grid.launch;
+  if (!names_ || block.grid.operation.id != names_->operation ||
+      block.rank != selection_.block.value_or(Index{}).rank_in(launch.grid))
     return;
-  Warp& warp = block.warps[selection_.warp];
-  if ((warp.present & selection_.lanes) == 0) return;
-  warp_ = &warp;
-  ++warp.watchers;
-  print(fmt::format(
-      "trace of `{}`, {}", grid_->launch.kernel->name,
-      selection_.lanes == all_lanes
-          ? fmt::format("warp {} of {}", warp.index, describe_block(grid_->launch.grid, block.rank))
-          : describe_thread(warp, first_lane(selection_.lanes))));
+  std::uint64_t index = selection_.warp;
+  if (selection_.thread) {
+    const std::uint64_t thread = selection_.thread->rank_in(launch.block);
+    index = thread / warp_size;
+    lanes_ = lane_bit(thread % warp_size);
+  }
+  if (index >= block.warps.size() || (block.warps[index].present & lanes_) == 0) return;
+  print(fmt::format("trace of `{}`, {}", launch.kernel->name,
+                    selection_.thread ? describe_thread(block.warps[index], first_lane(lanes_))
+                                      : fmt::format("warp {} of {}", index,
+                                                    describe_block(launch.grid, block.rank))));
+  print_arguments();
+  stepper_of(block).start(block, 1U << index, *names_, insight_,
+                          [this](const Step& step) { print_step(step); });
 }
 
-void Tracer::on_block_end(Block& block) {
-  Warp* warp = warp_;
-  if (warp == nullptr || &block != &warp->block) return;
-  --warp->watchers;
-  warp_ = nullptr;
+std::string Tracer::text_in(const Values& values, unsigned lane, const Scalar& scalar,
+                            std::int64_t first) const {
+  if (has_lane(values.unset, lane)) return "unset";
+  const auto words = values.of_lane(lane);
+  const std::byte* bytes =
+      reinterpret_cast<const std::byte*>(words.data()) + (scalar.offset - first);
+  if (scalar.type->kind != DataType::Kind::pointer) return scalar.text_of(bytes);
+  const std::uint64_t address = scalar.bits_in(bytes);
+  const Array* nearest = nullptr;
+  for (const Array* array : names_->argument_arrays()) {
+    const bool holds = address - array->address <= array->bytes && array->element->bytes != 0;
+    if (holds && (nearest == nullptr || array->address > nearest->address)) nearest = array;
+  }
+  return nearest != nullptr ? fmt::format("&{}[{}]", nearest->name,
+                                          (address - nearest->address) / nearest->element->bytes)
+                            : scalar.text_of(bytes);
 }
 
-void Tracer::on_instruction(Warp& warp, const Instruction& instruction, Mask reached,
-                            Mask /*lanes*/) {
-  if (&warp != warp_ || (reached & selection_.lanes) == 0 || !instruction.line) return;
-  if (instruction.line == line_ && reached == lanes_) return;
-  line_ = instruction.line;
-  lanes_ = reached;
-  const std::string source = text_of(line_);
-  print(fmt::format("{}:{}: {}: {}", line_.file->path, line_.number, describe_lanes(reached),
-                    source.substr(std::min(source.find_first_not_of(" \t"), source.size()))));
+// Pointers are left out, since the arrays go by their names.
+void Tracer::print_arguments() {
+  for (const auto& [variable, bytes] : names_->arguments()) {
+    if (!variable->assignments.empty() || is_local_depot(variable->symbol))
+      continue;  // step 1 sets it
+    std::vector<Scalar> scalars = scalars_in(*variable->type, 0, std::ssize(bytes));
+    scalars.resize(std::min(scalars.size(), max_scalars_in_argument));
+    for (const Scalar& scalar : scalars) {
+      if (scalar.type->kind != DataType::Kind::pointer)
+        print(fmt::format("    {}{} = {}", variable->name, scalar.path,
+                          scalar.text_of(&bytes[scalar.offset])));
+    }
+  }
 }
 
-void Tracer::on_access(const Access& access) {
-  const Mask lanes = access.lanes & selection_.lanes;
-  const MemoryEffect& effect = access.instruction.memory;
-  if (&access.warp != warp_ || lanes == 0 || effect.space == Space::param ||
-      effect.route != MemoryEffect::Route::plain)
+void Tracer::print_step(const Step& step) {
+  const SourceLine line = step.line;
+  if ((step.lanes & lanes_) == 0 || line.number < selection_.first_line ||
+      line.number > selection_.last_line || printed_ > selection_.limit.value_or(default_limit))
     return;
-  std::array<std::byte, 16 * warp_size> values{};
-  load_bytes(access, values.data());
-  constexpr std::array verbs{"load from ", "store to ", "after an atomic on "};
-  std::string text = fmt::format("    {}{}:", verbs.at(static_cast<std::size_t>(access.kind)),
-                                 name_of(*access.region));
-  for (const unsigned lane : EachLane{lanes}) text += ' ' + print_lane(access, lane, values.data());
-  print(text);
+  has_printed_step_ = true;
+  if (line) {
+    const std::string source = text_of(line);
+    print(fmt::format("{}:{}: {}: {}", line.file->path, line.number, describe_lanes(step.lanes),
+                      source.substr(std::min(source.find_first_not_of(" \t"), source.size()))));
+  }
+  for (const Touch& touch : step.touches) print_touch(touch);
+  for (const Change& change : step.changes) print_change(change, step.lanes);
+}
+
+void Tracer::print_change(const Change& change, Mask active) {
+  const Mask lanes = change.values.lanes & lanes_;
+  if (lanes == 0) return;
+  for (const Scalar& scalar :
+       scalars_in(*change.variable->type, change.offset, change.values.bytes)) {
+    std::vector<std::string> texts;
+    for (const unsigned lane : EachLane{lanes})
+      texts.push_back(text_in(change.values, lane, scalar, change.offset));
+    if (std::ranges::count(texts, texts[0]) == std::ssize(texts)) texts.resize(1);
+    print(fmt::format("    {}{} = {}{}", change.variable->name, scalar.path, fmt::join(texts, " "),
+                      lanes == (active & lanes_) ? "" : " in " + describe_lanes(lanes)));
+  }
+}
+
+void Tracer::print_touch(const Touch& touch) {
+  constexpr std::array verbs{"load from",       "store to",      "atomic on",
+                             "which leaves in", "bad load from", "bad store to"};
+  const Array& array = *touch.array;
+  std::string text;
+  for (const unsigned lane : EachLane{touch.values.lanes & lanes_}) {
+    const std::int64_t offset = touch.offset_of(lane);
+    const std::vector<Scalar> scalars = array.is_single
+                                            ? scalars_in(*array.element, offset, touch.bytes)
+                                            : scalars_in_array(*array.element, offset, touch.bytes);
+    if (scalars.empty()) text += fmt::format(" byte {}", offset);
+    for (const Scalar& scalar : scalars) {
+      text += ' ' + scalar.path;
+      if (touch.values.bytes == 0) continue;
+      text += scalar.path.empty() ? "" : touch.kind == Touch::Kind::atomic ? " with " : "=";
+      text += text_in(touch.values, lane, scalar, offset);
+    }
+  }
+  if (!text.empty())
+    print(fmt::format("    {} {}:{}", verbs.at(static_cast<std::size_t>(touch.kind)), array.name,
+                      text));
 }
 
 void Tracer::on_program_end(std::optional<int> /*status*/) {
-  if (printed_ == 0)
-    machine_.report(as_warning(
-        {.problem = Problem::bad_setting, .message = "no thread ran that LAB_TRACE names"}));
+  if (has_printed_step_ || printed_ > selection_.limit.value_or(default_limit)) return;
+  machine_.report(as_warning(
+      {.problem = Problem::bad_setting,
+       .message = printed_ == 0 ? "no thread ran that LAB_TRACE names"
+                                : "the traced threads never ran the lines that LAB_TRACE names"}));
 }
 
 void Tracer::print(const std::string& text) {
-  if (printed_ == selection_.limit)
-    std::fputs("the trace stops here; limit=N gives more\n", stderr);
-  if (printed_++ < selection_.limit) std::fprintf(stderr, "%s\n", text.c_str());
+  const std::uint64_t limit = selection_.limit.value_or(default_limit);
+  if (printed_ == limit)
+    std::fputs("the trace stops here; limit=N gives more, and line=N less\n", stderr);
+  if (printed_++ < limit) std::fprintf(stderr, "%s\n", text.c_str());
 }
 
 }  // namespace emulator::record

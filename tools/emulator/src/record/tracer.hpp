@@ -3,49 +3,46 @@
 #include <string>
 
 #include "engine/machine.hpp"
+#include "record/scalars.hpp"
+#include "record/selection.hpp"
+#include "record/stepper.hpp"
 
 namespace emulator::record {
 
-// As in LAB_TRACE="kernel=add,block=2,thread=5". Blocks and threads count with x changing fastest.
-struct Selection {
-  std::string kernel;
-  std::uint64_t launch = 1;
-  std::uint64_t block = 0;
-  std::uint64_t warp = 0;
-  Mask lanes = all_lanes;
-  std::uint64_t limit = 1000;  // lines of output
-};
-
-// Prints what one warp or thread does: each source line, its active lanes, and its loads and
-// stores.
-class Tracer : public Observer {
+// Prints the steps of one warp or thread: each source line, its active lanes, its loads and stores,
+// and with -G the variables that it changes.
+class Tracer : public StepObserver<Tracer> {
  public:
-  Tracer(Machine& machine, const std::string& selection);
+  Tracer(Machine& machine, const Insight& insight);
 
   void on_repeat_offered(const Operation& /*operation*/, const Operation& /*earlier*/,
                          bool& is_refused) override {
-    is_refused |= launches_ < selection_.launch;
+    is_refused |= launches_ < selection_.launch.value_or(1);
   }
   void on_grid_start(Grid& grid) override;
-  void on_grid_end(Grid& grid) override;
+  void on_round_end(Grid& grid) override { flush_steps(grid); }
+  void on_grid_pause(Grid& grid) override { flush_steps(grid); }
   void on_block_start(Block& block) override;
-  void on_block_end(Block& block) override;
-  void on_instruction(Warp& warp, const Instruction& instruction, Mask reached,
-                      Mask lanes) override;
-  void on_access(const Access& access) override;
   void on_program_end(std::optional<int> status) override;
 
  private:
+  // `first` is the offset of the values' first byte, counted like the scalar's.
+  [[nodiscard]] std::string text_in(const Values& values, unsigned lane, const Scalar& scalar,
+                                    std::int64_t first) const;
+  void print_arguments();
+  void print_step(const Step& step);
+  void print_change(const Change& change, Mask active);
+  void print_touch(const Touch& touch);
   void print(const std::string& text);
 
   Machine& machine_;
-  Selection selection_;
+  const Insight insight_;
+  const Selection selection_;
   std::uint64_t launches_ = 0;
-  const Grid* grid_ = nullptr;
-  std::atomic<Warp*> warp_ = nullptr;
-  SourceLine line_;
-  Mask lanes_ = 0;
+  std::shared_ptr<LaunchNames> names_;  // of the chosen launch
+  Mask lanes_ = all_lanes;
   std::uint64_t printed_ = 0;
+  bool has_printed_step_ = false;
 };
 
 }  // namespace emulator::record

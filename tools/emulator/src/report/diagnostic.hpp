@@ -49,7 +49,8 @@ struct Diagnostic {
   std::string fix;
   Severity severity = Severity::error;
   std::optional<ThreadPosition> thread;
-  SourceLine other_line;  // of the second access, where two are at fault
+  SourceLine other_line;                 // of the second access, where two are at fault
+  std::optional<std::uint64_t> address;  // that they race for, in its own state space
 };
 
 inline Diagnostic as_warning(Diagnostic diagnostic) {

@@ -36,6 +36,11 @@ class Findings {
   void add(Race race, const Region& region, const Accessor& accessor);
   // Those that span most come first.
   std::vector<Race> take_all();
+  // While no block runs.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const auto& [instructions, race] : by_instructions_) visit(race);
+  }
 
  private:
   std::mutex lock_;

@@ -64,7 +64,8 @@ Diagnostic between_operations(const char* kind, const char* fix, const Party& la
                     fix,
                     Severity::error,
                     later.position,
-                    earlier.line};
+                    earlier.line,
+                    region.address + index};
   note_launch(later, report.notes);
   append(report.notes, allocation_notes(region));
   return report;
@@ -81,7 +82,8 @@ Diagnostic between_threads(const Race& race, const Member& member, const Party& 
   Diagnostic report{.problem = Problem::data_race,
                     .line = later.line,
                     .thread = later.position,
-                    .other_line = earlier.line};
+                    .other_line = earlier.line,
+                    .address = race.address};
   if (race.breaks_promise) {
     report.problem = Problem::read_only_data_written;
     report.message = "read-only data is written by the same launch: " + access;
