@@ -23,6 +23,7 @@ INTERRUPTED = 130
 COMMANDS = {
     "run": ("[LESSON|FILE.cu...]", "build and run a lesson, all of them, or any CUDA program"),
     "profile": ("LESSON|FILE.cu...", "the same on the emulator, with counts for each source line"),
+    "debug": ("FILE.cu...|LESSON", "step through a block in the browser, with its variables"),
     "check": ("[LESSON] [EXERCISE]", "check your answers to the exercises"),
     "hint": ("[LESSON] [EXERCISE]", "the next hint"),
     "watch": ("[LESSON] [EXERCISE]", "check the current exercise at every save"),

@@ -24,6 +24,7 @@ INCLUDABLE = [
 @dataclass(frozen=True)
 class Toolchain:
     build: Path
+    more_options: Sequence[str] = ()  # for the compiler
 
     @property
     def is_emulated(self) -> bool:
@@ -36,6 +37,7 @@ class Toolchain:
     def compile_command(self, exercise: Exercise, source: Path, output: Path) -> list[str]:
         return [
             *self._words(exercise, "compile"),
+            *self.more_options,
             f"-I{source.parent}",
             "-c",
             str(source),
@@ -64,11 +66,13 @@ class Toolchain:
         return [*folders, emulator / "bin", emulator / "lib", *self.tools(exercise)]
 
 
-def prepare(build: Path, exercises: Sequence[Exercise]) -> Toolchain:
+def prepare(
+    build: Path, exercises: Sequence[Exercise], more_options: Sequence[str] = ()
+) -> Toolchain:
     """Builds the exercises' checks, and what they are linked with."""
     targets = [f"{exercise.target()}.check" for exercise in exercises]
     is_first_time = not any(build.glob("harness/liblab_machine.a"))
     BuildFolder(build).build(
         ["lab_exercise_parts", *targets], quiet=not is_first_time, has_kernels=False
     )
-    return Toolchain(build.resolve())
+    return Toolchain(build.resolve(), more_options)
