@@ -138,7 +138,9 @@ export class BlockHistory {
         ) continue;
         for (let lane = WARP_SIZE - 1; lane >= 0; lane--) {
           if (hasLane(touch.lanes, lane) && record.covers(touch, lane, address)) {
-            return { step: record.steps[index], lane };
+            // A bulk copy is spread over the lanes, though one thread makes it.
+            const step = record.steps[index];
+            return { step, lane: hasLane(step.lanes, lane) ? lane : lanesIn(step.lanes)[0] };
           }
         }
       }

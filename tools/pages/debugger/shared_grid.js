@@ -6,7 +6,7 @@ import { countWhile } from "./record.js";
 import { scalarsInArray } from "./scalars.js";
 
 /** @import {Contents} from "./history.js" */
-/** @import {MemoryArray} from "./record.js" */
+/** @import {BlockRecord, MemoryArray, Type} from "./record.js" */
 /** @import {Part} from "./scalars.js" */
 /** @import {Session} from "./session.js" */
 
@@ -30,10 +30,39 @@ function columnsFor(scalars) {
   return scalars[0].path.endsWith("]") ? length : length * Math.ceil(USUAL_COLUMNS / length);
 }
 
+/**
+ * A kernel may divide one array among several types. Each is then shown only where it is used.
+ * @param {BlockRecord} record @param {MemoryArray} array @returns {[number, number]} the first byte, and the end
+ */
+function bytesToShow(record, array) {
+  const views = record.head.arrays.filter((each) => each.address === array.address);
+  if (views.length === 1) return [0, array.bytes];
+  let first = array.bytes, end = 0;
+  for (const { touches } of record.steps) {
+    for (const touch of touches) {
+      if (touch.array !== array || touch.kind.startsWith("bad")) continue;
+      const offsets = lanesIn(touch.lanes).map((lane) => record.offset(touch, lane));
+      first = Math.min(first, ...offsets);
+      end = Math.max(end, Math.max(...offsets) + touch.bytes);
+    }
+  }
+  return [first, end];
+}
+
+/** "float tile[16][16]". A cast names its own type. @param {Type[]} types @param {MemoryArray} array */
+function declaration(types, { name, element, bytes, isSingle }) {
+  if (name.startsWith("(")) return html("code", {}, name.slice(1, -1));
+  const [, base, lengths] = /^([^[]*)(.*)$/.exec(types[element].name) ?? [];
+  const length = isSingle ? "" : `[${Math.floor(bytes / types[element].bytes)}]`;
+  return html("code", {}, html("span", { class: "quiet" }, `${base} `), name, length, lengths);
+}
+
 /** @param {Session} session @param {MemoryArray} array @param {(text: string) => void} tell */
 export function sharedGrid(session, array, tell) {
   const { record, history } = session, { types } = record.head;
-  const scalars = scalarsInArray(types, array, 0, array.bytes).sort((a, b) => a.offset - b.offset);
+  const scalars = scalarsInArray(types, array, ...bytesToShow(record, array)).sort((a, b) =>
+    a.offset - b.offset
+  );
   const columns = columnsFor(scalars) || 1, rows = Math.ceil(scalars.length / columns);
   // The grids share the cells, since many more would be slow to draw.
   const grids = Math.min(
@@ -68,12 +97,10 @@ export function sharedGrid(session, array, tell) {
   const pageButton = (/** @type {number} */ direction, /** @type {string} */ text) =>
     rows > rowsShown &&
     html("button", { click: () => (showFrom(firstRow + direction * rowsShown), draw()) }, text);
-  const [, base, lengths] = /^([^[]*)(.*)$/.exec(types[array.element].name) ?? [];
-  const length = array.isSingle ? "" : `[${Math.floor(array.bytes / types[array.element].bytes)}]`;
   const title = html(
     "h3",
     {},
-    html("code", {}, html("span", { class: "quiet" }, `${base} `), array.name, length, lengths),
+    declaration(types, array),
     pageButton(-1, "earlier rows"),
     pageButton(1, "later rows"),
   );

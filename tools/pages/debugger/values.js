@@ -44,8 +44,8 @@ function shortText(value, width) {
   return Number.isInteger(rounded) && rounded !== value ? `${rounded}.` : String(rounded);
 }
 
-/** "&tile[3]". @param {Head} head @param {bigint} address */
-function pointerText(head, address) {
+/** "&tile[3]". @param {Head} head @param {bigint} address @param {number} [target] the type that it points to */
+function pointerText(head, address, target) {
   const locals = head.variables.flatMap(({ name, pointer, type, bytes }) =>
     pointer
       ? [{
@@ -59,10 +59,12 @@ function pointerText(head, address) {
       }]
       : []
   );
+  const fits = (/** @type {{element: number}} */ { element }) =>
+    Number(head.types[element].name === head.types[target ?? element].name);
   const [nearest] = [...head.arrays, ...locals]
     .map((array) => ({ array, offset: Number(address - BigInt(array.pointer)) }))
     .filter(({ array, offset }) => offset >= 0 && offset <= array.bytes)
-    .sort((a, b) => a.offset - b.offset);
+    .sort((a, b) => a.offset - b.offset || fits(b.array) - fits(a.array));
   if (!nearest) return address ? `0x${address.toString(16)}` : "nullptr";
   return `&${nearest.array.name}${pathAt(head.types, nearest.array, nearest.offset)}`;
 }
@@ -81,6 +83,6 @@ export function scalarText(head, scalar, bytes, width = 0) {
     return width ? shortText(value, width) : exactText(value, type.bytes);
   }
   if (type.kind === "bool") return value ? "true" : "false";
-  if (type.kind === "pointer") return pointerText(head, value);
+  if (type.kind === "pointer") return pointerText(head, value, type.element);
   return type.enumerators?.[String(value)] ?? String(value);
 }

@@ -197,6 +197,16 @@ def test_values_have_their_types_and_the_source_stays_text(debug):
     assert page.page.title() == "</title><script>alert(1)</script>"
 
 
+def test_memory_that_is_divided_between_types_shows_each_where_it_is_used(debug):
+    page = debug("carve")
+    page.press("End")
+    primes = [3, 5, 7, 11, 13, 17, 19, 23]
+    assert page.grid("((int*)bytes)").all_inner_texts() == [str(prime) for prime in primes]
+    assert page.grid("((double*)bytes)").all_inner_texts() == [str(prime / 2) for prime in primes]
+    assert page.row("weights") == ["&((double*)bytes)[4]"]
+    assert "lambda" in page.text('tr[data-name="halved"] th')
+
+
 def test_recursion_has_a_frame_for_each_call(debug):
     page = debug("types")
     page.run_to("n * factorial")

@@ -158,6 +158,8 @@ const DataType& DebugInfo::type_of(const DebugEntry& entry) {
 void DebugInfo::read_type(const DebugEntry& entry, DataType& type) {
   using enum DataType::Kind;
   type.name = attribute(entry, DW_AT_name).text;
+  if (type.name.starts_with("_Z"))
+    type.name = type.name.find("Ul") != std::string::npos ? "lambda" : "unnamed";
   type.bytes = attribute(entry, DW_AT_byte_size).number;
   switch (entry.tag) {
     case DW_TAG_base_type:

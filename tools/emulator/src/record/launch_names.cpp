@@ -43,15 +43,28 @@ std::string name_of(const Region& region) {
   return fmt::format("the allocation of {}:{}", notes[0].line.file->path, notes[0].line.number);
 }
 
-// Whether the kernel has cast an array of bytes or integers to something else.
+// If a type is made of nothing but integers of one size, that size. Otherwise 0.
+std::uint64_t integer_bytes(const DataType& whole) {
+  using enum DataType::Kind;
+  const DataType& type = innermost_element(whole);
+  if (type.kind == signed_integer || type.kind == unsigned_integer) return type.bytes;
+  if (type.members.empty()) return 0;
+  const std::uint64_t bytes = integer_bytes(*type.members[0].type);
+  const auto is_alike = [&](const DataType::Member& member) {
+    return member.bits == 0 && integer_bytes(*member.type) == bytes;
+  };
+  return std::ranges::all_of(type.members, is_alike) ? bytes : 0;
+}
+
+// Whether the kernel has cast bytes or integers to something else, as CUB does with its storage.
 bool is_cast(const DataType& declared, const Instruction& access) {
   const DataType& element = innermost_element(declared);
-  const bool is_integer = element.kind == DataType::Kind::signed_integer ||
-                          element.kind == DataType::Kind::unsigned_integer;
-  return element.kind == DataType::Kind::opaque ||
-         (element.kind == DataType::Kind::record && element.members.empty()) ||
-         (is_integer &&
-          (ptx::is_float(access.type) || (element.bytes == 1 && ptx::size_of(access.type) > 1)));
+  const bool is_record = element.kind == DataType::Kind::record;
+  if (element.kind == DataType::Kind::opaque || (is_record && element.members.empty())) return true;
+  const std::uint64_t held = integer_bytes(element), moved = ptx::size_of(access.type);
+  if (held == 0) return false;
+  return ptx::is_float(access.type) || (held == 1 && moved > 1 && !is_record) ||
+         (moved < held && access.is_plain(access.memory.kind));
 }
 
 }  // namespace
@@ -156,10 +169,13 @@ Array LaunchNames::describe(const Warp& warp, const Instruction& access,
   } else {
     array.name = name_of(region);
   }
-  if (array.element == nullptr || is_cast(*array.element, access)) {
-    array.element = &infer_element_type(code, access);
-    array.is_single = array.bytes == array.element->bytes && !region.name.empty();
-  }
+  const bool is_declared = array.element != nullptr;
+  if (is_declared && !is_cast(*array.element, access)) return array;
+  array.element = &infer_element_type(code, access);
+  if (is_declared)
+    array.name =
+        fmt::format("(({}*){}{})", array.element->name, array.is_single ? "&" : "", array.name);
+  array.is_single = !is_declared && array.bytes == array.element->bytes && !region.name.empty();
   return array;
 }
 

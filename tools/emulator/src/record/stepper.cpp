@@ -21,6 +21,11 @@ bool is_plumbing(const Instruction& instruction) {
          (instruction.flow == Flow::branch && !instruction.guarded);
 }
 
+// With -G, nvcc keeps initializers and temporaries in variables that the source has no name for.
+bool is_compilers_constant(const Region& region) {
+  return region.space == Space::global && region.name.find('$') != std::string::npos;
+}
+
 unsigned depth_of(const SourceMap& map, int position) {
   unsigned depth = 0;
   for (; position >= 0; position = map.positions[position].inlined_at) {
@@ -258,6 +263,7 @@ void Stepper::on_access(const Access& access) {
   if (space == Space::param ||
       (route != Route::plain && route != Route::matrix && route != Route::copy))
     return;
+  if (is_compilers_constant(*access.region)) return;
   if (!is_open_ || step_.warp != access.warp.index) open(access.warp, instruction, access.lanes);
   if (space == Space::local) return on_local_store(access);
 

@@ -123,6 +123,25 @@ __global__ void copy(const float* from, float* to) {
   to[threadIdx.x] = staged[31 - threadIdx.x];
 }
 
+struct Storage {
+  ulonglong2 words[8];
+};
+
+// It divides its dynamic shared memory between two types, and uses storage as CUB does.
+__global__ void carve(float* out) {
+  extern __shared__ char bytes[];
+  __shared__ Storage storage;
+  const int steps[] = {3, 5, 7, 11, 13, 17, 19, 23};
+  auto* keys = reinterpret_cast<int*>(bytes);
+  auto* weights = reinterpret_cast<double*>(keys + 8);
+  const auto halved = [](int whole) { return whole / 2.0; };
+  keys[threadIdx.x] = steps[threadIdx.x];
+  weights[threadIdx.x] = halved(keys[threadIdx.x]);
+  int* marks = reinterpret_cast<int*>(&storage);
+  marks[threadIdx.x] = -1;
+  out[threadIdx.x] = weights[threadIdx.x];
+}
+
 __global__ void fill(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 
 __global__ void add_one(const int* from, int* to) {
@@ -171,6 +190,7 @@ int main(int argc, char** argv) {
   if (name == "long-race") rotate<<<2, 64>>>(first, 1, n);
   if (name == "types") types<<<1, 8>>>(halves, reinterpret_cast<double*>(out), {{9}, {1, 2}, 1});
   if (name == "copy") copy<<<1, 32>>>(in + 7, out);
+  if (name == "carve") carve<<<1, 8, 96>>>(out);
   if (name == "overrun") fill<<<257, 256>>>(first);
   if (name == "churn") churn<<<1, 64>>>(out, n);
   if (name == "unset") {  // which is reported two launches later, when it reaches the host

@@ -54,6 +54,18 @@ def test_the_trace_gives_each_variable_in_its_own_type():
         assert expected in found
 
 
+def test_the_trace_names_a_cast_and_hides_the_compilers_own_constants():
+    found = effects(run("carve", LAB_TRACE="thread=1").stderr)
+    assert [line for line in found if line.startswith(("load", "store"))] == [
+        "store to ((int*)bytes): [1]=5",
+        "load from ((int*)bytes): [1]=5",
+        "store to ((double*)bytes): [5]=2.5",
+        "store to ((int*)&storage): [1]=-1",
+        "load from ((double*)bytes): [5]=2.5",
+        "store to out: [1]=2.5",
+    ]
+
+
 def test_the_trace_knows_a_float_that_is_only_copied_without_debug_information():
     found = effects(run("copy", "kernels-plain", LAB_TRACE="thread=0").stderr)
     assert [line.rpartition(": ")[2] for line in found] == ["[7]=7", "[0]=7", "[31]=38", "[0]=38"]
