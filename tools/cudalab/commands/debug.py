@@ -111,7 +111,7 @@ def describe_kernels(kernels: Sequence[dict[str, Any]]) -> str:
 def explain_missing_block(head: dict[str, Any], chosen: dict[str, str]) -> str:
     if not head["kernels"]:
         return "the program launched no kernel, or ended too abruptly to leave a record"
-    asked = "".join(f" --{key} {shlex.quote(value)}" for key, value in chosen.items())
+    asked = "".join(f" --{key} {shlex.quote(value.strip('()'))}" for key, value in chosen.items())
     lack = f"no block of your own code ran{asked and ' that fits' + asked}"
     return f"{lack}. These kernels ran:{describe_kernels(head['kernels'])}"
 

@@ -6,9 +6,11 @@ import { indexRows, touchRow, variableRows } from "./lane_rows.js";
 import { ALL_LANES, describeLanes, hasLane, lanesIn, WARP_SIZE } from "./lanes.js";
 
 /** @import {Cell, Row} from "./lane_rows.js" */
+/** @import {Variable} from "./record.js" */
 /** @import {Session} from "./session.js" */
 
 const MAX_TOUCH_ROWS = 16;
+const VARIABLE_ROWS_IN_VIEW = 10;
 
 const LEGEND = [
   ["changed", "7", "changed"],
@@ -106,6 +108,26 @@ function drawRow(session, row, folds) {
   );
 }
 
+/**
+ * A kernel's arguments seldom change, so they come last. If not all the rows are likely to be in
+ * view, the variables that this line names come first.
+ * @param {Session} session @param {Map<string, boolean>} folds
+ */
+function orderedRows(session, folds) {
+  const { frame, record: { head } } = session;
+  if (!frame) return [];
+  const variables = frame.variables.map((variable) => ({
+    ...head.variables[variable],
+    rows: variableRows(session, variable, folds),
+  }));
+  const isLong = variables.flatMap(({ rows }) => rows).length > VARIABLE_ROWS_IN_VIEW;
+  const line = isLong ? head.files[frame.file].text.split("\n", frame.line).at(-1) : "";
+  const named = new Set(line?.replace(/\/\/.*/, "").match(/(?<![.\w])\w+/g));
+  const rank = (/** @type {Variable} */ { name, argument }) =>
+    (named.has(name) ? 0 : 2) + (argument ? 1 : 0);
+  return variables.sort((a, b) => rank(a) - rank(b)).flatMap(({ rows }) => rows);
+}
+
 /** @param {Session} session @param {(text: string) => void} tell */
 export function laneTable(session, tell) {
   /** @type {Map<string, boolean>} */
@@ -124,15 +146,10 @@ export function laneTable(session, tell) {
   );
 
   const draw = () => {
-    const { step, frame } = session;
+    const { step } = session;
     const touches = step.touches.filter((touch) => touch.kind !== "contents");
     const more = touches.length - MAX_TOUCH_ROWS;
-    // A kernel's arguments seldom change, so they come last.
-    const rank = (/** @type {number} */ variable) =>
-      session.record.head.variables[variable].argument ? 1 : 0;
-    const variables = (frame?.variables ?? []).toSorted((a, b) => rank(a) - rank(b)).flatMap((
-      variable,
-    ) => variableRows(session, variable, folds));
+    const variables = orderedRows(session, folds);
     const draws = (/** @type {Row[]} */ rows) => rows.map((row) => drawRow(session, row, folds));
     heading.textContent = caption(session);
     const present = session.record.presentLanes(step.warp);

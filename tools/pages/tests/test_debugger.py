@@ -176,6 +176,7 @@ def test_values_have_their_types_and_the_source_stays_text(debug):
     page = debug("types")
     page.press("n")
     assert (page.line, page.row("root")[5:8]) == (line_of("sqrtf("), ["0", "NaN", "NaN"])
+    assert page.page.locator("#lanes tr.variable code").all_inner_texts()[:2] == ["t", "root"]
     assert page.row("small") == ["1.5"]
     assert page.row("large")[1] == str(-(2**40) - 1)
     assert page.row("colour")[:2] == ["red", "green"]
