@@ -191,6 +191,7 @@ struct Instruction {
     return std::ranges::find(opcodes, opcode) != opcodes.end();
   }
   [[nodiscard]] bool is_fence() const { return is_one_of({Opcode::fence, Opcode::membar}); }
+  [[nodiscard]] bool is_from_toolkit() const { return innermost && !innermost.file->is_users(); }
   [[nodiscard]] bool is_plain(AccessKind kind) const {
     return memory.route == MemoryEffect::Route::plain && memory.kind == kind;
   }

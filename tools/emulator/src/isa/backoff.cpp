@@ -12,6 +12,16 @@ bool reads_clock(const Instruction& instruction) {
   return instruction.dependence == Dependence::time && instruction.opcode == Opcode::mov;
 }
 
+// With -rdc, libcu++ reads its constants from memory, and so its assertion about the time to sleep
+// is not optimized away.
+bool is_bookkeeping(const Code& code, const Instruction& step) {
+  if (!step.is_from_toolkit()) return false;
+  const MemoryEffect& memory = step.memory;
+  if (memory.route == MemoryEffect::Route::builtin)
+    return code.calls[step.immediate].builtin.ends_grid;
+  return memory.space == Space::param || (step.is_plain(AccessKind::load) && !memory.is_strong());
+}
+
 // Follows all that a reading of the clock can change.
 class Influence {
  public:
@@ -42,7 +52,7 @@ class Influence {
     const Instruction& step = code_.instructions[index];
     add_results(step);
     return step.only_computes() || reads_clock(step) || step.flow == Flow::branch ||
-           step.opcode == Opcode::nanosleep;
+           step.opcode == Opcode::nanosleep || is_bookkeeping(code_, step);
   }
 
   // The sides of a branch must meet again before any has been round a loop.

@@ -59,7 +59,7 @@ Description::Description() {
   set(cudaDevAttrL2CacheSize, is.l2CacheSize, card.l2_bytes);
   set(cudaDevAttrMaxPersistingL2CacheSize, is.persistingL2CacheMaxSize, card.persisting_l2_bytes);
   set(cudaDevAttrMaxAccessPolicyWindowSize, is.accessPolicyMaxWindowSize,
-      card.persisting_l2_bytes == 0 ? 0 : (128 << 20) - 4096);
+      card.persisting_l2_bytes == 0 ? 0 : (128 << 20) - (card.architecture < 90 ? 4096 : 0));
   set(cudaDevAttrPciBusId, is.pciBusID, 1);
   set(cudaDevAttrAsyncEngineCount, is.asyncEngineCount, card.copy_engines);
   set(cudaDevAttrConcurrentKernels, is.concurrentKernels, 1);

@@ -35,8 +35,11 @@ std::array<Flag*, 2> BlockOrder::flags_at(const Region& region, std::uint64_t in
 void BlockOrder::observe(const Access& access) {
   const Instruction& instruction = access.instruction;
   const unsigned warp = access.warp.index;
-  // A library's flag needs no second look.
-  const bool acquires = instruction.memory.acquires() || instruction.is_from_library;
+  // A library's flag needs no second look. Nor does the volatile word that the toolkit's barriers
+  // are made of before sm_80.
+  const bool acquires =
+      instruction.memory.acquires() || instruction.is_from_library ||
+      (instruction.memory.order == Order::volatile_ && instruction.is_from_toolkit());
   const bool reaches_device =
       instruction.is_from_library || instruction.memory.scope != Scope::block;
   Clocks& clocks = edit(warp).clocks;
