@@ -44,6 +44,9 @@ RESOURCES = re.compile(
     r"(\d+) bytes stack frame, (\d+) bytes spill stores.*"
     r"(?:\n.*Used (\d+) registers)?"
 )
+LOCAL_ALIGNMENT = re.compile(
+    r"^(?:\.\w+ +)?\.func\s+(?:\([^)]*\)\s*)?([\w$]+)[^{;]*\{\s*\.local \.align (\d+)", re.MULTILINE
+)
 
 
 def assemble(command: Command, text: str, objects: list[str], output: str, folder: Path) -> None:
@@ -94,14 +97,18 @@ def resources(command: Command, target: Target, ptx_file: Path, relocatable: boo
     # nvcc and ptxas both make copies of a function, as NAME$1. The last directive for a name holds:
     # the largest, or for -G, whose code does not show which copy a call would reach, the smallest.
     is_for_debugger = command.has("G")
-    in_ptx = set() if is_for_debugger else set(re.findall(rb"\b\w+\$\d+", ptx_file.read_bytes()))
+    ptx = ptx_file.read_text(errors="replace")
+    in_ptx = set() if is_for_debugger else set(re.findall(r"\b\w+\$\d+", ptx))
     found = RESOURCES.findall(done.stdout)
     found.sort(key=lambda said: int(said[2]), reverse=is_for_debugger)
-    return "".join(
-        f".resources {name}{copy if (name + copy).encode() in in_ptx else ''}, "
-        f"{used or 0}, {stack}, {spilled};\n"
-        for name, copy, stack, spilled, used in found
-    )
+    # A frame's size includes room to align it, which the deeper calls of a recursion do not take.
+    alignments = dict(LOCAL_ALIGNMENT.findall(ptx))
+    directives = ""
+    for name, copy, stack, spilled, used in found:
+        function = name + copy if name + copy in in_ptx else name
+        frame = int(stack) - int(stack) % int(alignments.get(function, 1))
+        directives += f".resources {function}, {used or 0}, {frame}, {spilled};\n"
+    return directives
 
 
 def add_device_code(
