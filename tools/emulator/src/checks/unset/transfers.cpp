@@ -21,8 +21,10 @@ class Holes {
   // A struct's padding is always narrower than its widest member.
   void add(Range hole) {
     if (hole.count < (writer_ != nullptr ? writer_->widest_store : 1)) return;
-    if (shown_.size() < 3) shown_.push_back(hole);
-    ++count_;
+    const bool goes_on = count_ != 0 && hole.first == end_;  // as the rows of a packed matrix do
+    end_ = hole.end();
+    if (!goes_on && ++count_ <= 3) shown_.push_back(hole);
+    if (goes_on && count_ <= 3) shown_.back().count += hole.count;
     bytes_ += hole.count;
     is_in_elements_ &=
         writer_ != nullptr && (hole.first | hole.count) % writer_->element_bytes == 0;
@@ -85,6 +87,7 @@ class Holes {
   const ShadowMemory::Writer* writer_;
   std::vector<Range> shown_;
   std::uint64_t count_ = 0;
+  std::uint64_t end_ = 0;  // of the last hole
   std::uint64_t bytes_ = 0;
   bool is_in_elements_ = true;
 };

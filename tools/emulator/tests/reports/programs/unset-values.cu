@@ -173,3 +173,11 @@ CASE(poison) {
   reverse_half<<<1, 64>>>(memory);
   print_element(0);
 }
+
+// warning: the rows of a packed matrix that nothing wrote are given as one run
+CASE(packed_rows) {
+  int* matrix = fresh<int>(32);
+  int copy[32];
+  cudaMemcpy2D(copy, 32, matrix, 16, 16, 4, cudaMemcpyDeviceToHost);  // here
+  cudaFree(matrix);
+}
