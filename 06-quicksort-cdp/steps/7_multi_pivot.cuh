@@ -22,7 +22,8 @@ struct Plan {
 
 inline Plan plan_for(unsigned n) {
   const int levels = n <= most_keys_for_one_level ? 1 : (n <= most_keys_for_two_levels ? 2 : 3);
-  const auto buckets = static_cast<unsigned>(std::ceil(std::pow(n / best_mean_leaf, 1.0 / levels)));
+  const auto buckets =
+      static_cast<unsigned>(std::ceil(std::pow(n / mean_leaf_for(n), 1.0 / levels)));
   return {levels, std::clamp(buckets, 2U, max_buckets)};
 }
 
@@ -36,20 +37,20 @@ void sort_by_plan(Plan plan, Key* keys, unsigned n, BumpAllocator allocator, Sta
   const Key* counted = keys;
   Key* from = plan.levels % 2 == 0 ? keys : spare;
   Key* to = plan.levels % 2 == 0 ? spare : keys;
-  const Range* ranges = nullptr;
+  constexpr unsigned threads = tile_threads<Key>;
+  const Range<Key>* ranges = nullptr;
   unsigned range_count = 1;
   for (int i = 0; i < plan.levels; ++i) {
-    auto* next_ranges = allocator.allocate<Range>(std::size_t{range_count} * plan.buckets);
+    auto* next_ranges = allocator.allocate<Range<Key>>(std::size_t{range_count} * plan.buckets);
     const Level<Key> level(n, plan.buckets, ranges, range_count, allocator, next_ranges);
     // excerpt: level
     choose_pivots<<<range_count, SampleSort<Key>::block_size>>>(level, counted, pivots);
     CUDA_CHECK(cudaGetLastError());
-    count_buckets<<<level.tile_count, tile_threads>>>(level, counted,
-                                                      counted == from ? nullptr : from);
+    count_buckets<<<level.tile_count, threads>>>(level, counted, counted == from ? nullptr : from);
     CUDA_CHECK(cudaGetLastError());
     place_buckets<<<range_count, max_buckets>>>(level);
     CUDA_CHECK(cudaGetLastError());
-    scatter<<<level.tile_count, tile_threads>>>(level, from, to);
+    scatter<<<level.tile_count, threads>>>(level, from, to);
     CUDA_CHECK(cudaGetLastError());
     // end excerpt
     std::swap(from, to);
@@ -57,7 +58,8 @@ void sort_by_plan(Plan plan, Key* keys, unsigned n, BumpAllocator allocator, Sta
     ranges = next_ranges;
     range_count *= plan.buckets;
   }
-  sort_all_leaves(ranges, range_count, keys, n, spare, status);
+  sort_leaves<<<range_count, leaf_threads>>>(ranges, keys, spare, status);
+  CUDA_CHECK(cudaGetLastError());
 }
 
 }  // namespace multi_pivot

@@ -103,8 +103,30 @@ TEST_CASE("multi-pivot with seeded plans") {
   require_sorted_by(with_plan<std::uint64_t>(1, 256), make_keys<std::uint64_t>("uniform", 9001, 1));
 }
 
-TEST_CASE("multi-pivot with thousands of leaves, which go to small blocks") {
+TEST_CASE("multi-pivot with thousands of leaves, of a few keys each") {
   require_sorted_by(with_plan<std::uint32_t>(2, 46), make_keys<std::uint32_t>("uniform", 9001, 1));
+}
+
+TEST_CASE("multi-pivot sorts clumps of any size, whether or not they crowd a leaf's bins") {
+  for (const unsigned clump : {3, 9, 40, 60, 120, 700}) {
+    CAPTURE(clump);
+    const auto clumped = [&]<class Key>(std::vector<Key> keys) {
+      for (Key& key : keys) key = lab::random_bits(5, key % (keys.size() / clump)) + key / 7 % 61;
+      require_sorted_by(with_plan<Key>(1, 3), keys);
+    };
+    clumped(make_keys<std::uint32_t>("uniform", 5000 + clump, clump));
+    clumped(make_keys<std::uint64_t>("uniform", 5000 + clump, clump));
+  }
+}
+
+TEST_CASE("multi-pivot sorts narrow ranges of values, at either end of the type") {
+  for (const std::uint32_t values : {2, 30, 2049, 6150}) {
+    for (const std::uint32_t least : {0U, -values}) {
+      std::vector<std::uint32_t> keys = make_keys<std::uint32_t>("uniform", 3001, values);
+      for (std::uint32_t& key : keys) key = least + key % values;
+      require_sorted_by(with_plan<std::uint32_t>(2, 3), keys);
+    }
+  }
 }
 
 TEST_CASE("multi-pivot merges a leaf that is too long for shared memory") {

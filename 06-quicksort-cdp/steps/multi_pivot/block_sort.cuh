@@ -2,6 +2,7 @@
 // runs in pairs, in shared memory.
 #pragma once
 
+#include "settings.hpp"
 #include "warp_sort.cuh"
 
 // To be declared __shared__, by a block of `threads` threads.
@@ -11,20 +12,40 @@ class BlockSort {
   static constexpr unsigned block_size = threads;
   static constexpr unsigned capacity = threads * per_thread;
 
-  // Sorts key_at(0) ... key_at(count - 1), which can then be read with []. The whole block must
-  // call it, and pass a barrier between reading one result and starting the next sort.
+  // One thread's keys. The first warps take all that they can, so the last may have none.
+  struct Hand {
+    Key keys[per_thread];  // the real ones first, and then largest_key
+    int count;             // of real keys, if that is from 0 to per_thread
+  };
+
+  // Deals out key_at(0) ... key_at(count - 1), with neighbouring keys for neighbouring lanes.
   template <class KeyAt>
-  __device__ void sort(unsigned count, KeyAt key_at) {
-    const unsigned first = threadIdx.x * per_thread;
-    const unsigned lane = threadIdx.x % lanes;
-    Key mine[per_thread];
-    const bool warp_has_keys = threadIdx.x / warp_size * warp_size * per_thread < count;
-    if (warp_has_keys) {
+  __device__ static Hand deal(unsigned count, KeyAt key_at) {
+    const std::size_t first = threadIdx.x / lanes * lanes * per_thread + threadIdx.x % lanes;
+    const int left = static_cast<int>(count - first);
+    Hand hand{{}, (left + int{lanes} - 1) / int{lanes}};
+    if (!warp_has_keys(count)) return hand;
 #pragma unroll
-      for (unsigned k = 0; k < per_thread; ++k) {
-        const unsigned i = first - lane * per_thread + k * lanes + lane;  // coalesced
-        mine[k] = i < count ? key_at(i) : largest_key<Key>;
-      }
+    for (int k = 0; k < int{per_thread}; ++k) {
+      hand.keys[k] = k * int{lanes} < left ? key_at(first + k * lanes) : largest_key<Key>;
+    }
+    return hand;
+  }
+
+  __device__ static Hand deal(const Key* keys, unsigned count) {
+    return deal(count, [keys](std::size_t i) { return keys[i]; });
+  }
+
+  __device__ static bool warp_has_keys(unsigned count) {
+    return threadIdx.x / warp_size * warp_size * per_thread < count;
+  }
+
+  // Sorts the `count` keys that were dealt, which can then be read with []. The whole block must
+  // call it, and pass a barrier between reading one result and starting the next sort.
+  __device__ void sort(Hand hand, unsigned count) {
+    const unsigned first = threadIdx.x * per_thread;
+    auto& mine = hand.keys;
+    if (warp_has_keys(count)) {
       warp_sort<lanes>(mine);
       store(first, mine);
     }
@@ -40,14 +61,14 @@ class BlockSort {
     }
   }
 
-  // `in` and `out` may be the same array.
-  __device__ void sort(const Key* in, Key* out, unsigned count) {
-    sort(count, [in](unsigned i) { return in[i]; });
+  __device__ void copy_to(Key* out, unsigned count) {
+    const Key* const from = &(*this)[threadIdx.x];
+    Key* const to = out + threadIdx.x;
+    const int left = static_cast<int>(count - threadIdx.x);
 #pragma unroll
-    for (unsigned k = 0; k < per_thread; ++k) {
-      const unsigned i = k * threads + threadIdx.x;
-      if (i >= count) break;
-      out[i] = (*this)[i];
+    for (int i = 0; i < int{capacity}; i += threads) {
+      if (i >= left) break;
+      to[i] = from[i + i / keys_per_row];
     }
   }
 
@@ -58,9 +79,7 @@ class BlockSort {
   // end excerpt
 
  private:
-  // The network does more comparisons than merging would, but stays out of shared memory. Comparing
-  // 64-bit keys takes several instructions, so with those, merging takes over sooner.
-  static constexpr unsigned lanes = sizeof(Key) == 4 ? 32 : 8;
+  static constexpr unsigned lanes = multi_pivot::network_lanes<Key>;
   static constexpr unsigned keys_per_row = 128 / sizeof(Key);
 
   __device__ void store(unsigned first, const Key (&mine)[per_thread]) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../parts/bump_allocator.hpp"
+#include "../parts/compare_exchange.cuh"
 #include "../parts/sort.hpp"
 #include "pivot_tree.cuh"
 #include "settings.hpp"
@@ -10,19 +11,23 @@
 namespace multi_pivot {
 
 template <class Key>
-constexpr unsigned tile_size = tile_threads * loads<Key>;
+constexpr unsigned tile_size = tile_threads<Key> * loads<Key>;
 
-struct Range {
+template <class Key>
+struct alignas(16) Range {
   unsigned begin;
   unsigned count;
-  bool all_equal;  // so it is sorted already
+  Key least;  // bounds on its keys, which the pivots give
+  Key greatest;
+
+  [[nodiscard]] __device__ bool is_sorted() const { return count == 0 || least == greatest; }
 };
 
 // The part of a range that one block partitions.
 struct alignas(16) Tile {
   unsigned begin;
   unsigned count;
-  bool all_equal;
+  bool is_sorted;
   unsigned range_number;
 };
 
@@ -44,8 +49,8 @@ struct alignas(8) Share {
 template <class Key>
 struct Level {
   // `ranges` lists the last level's buckets, or is null for the one range of the first level.
-  Level(unsigned n, unsigned buckets, const Range* ranges, unsigned range_count,
-        BumpAllocator allocator, Range* next_ranges)
+  Level(unsigned n, unsigned buckets, const Range<Key>* ranges, unsigned range_count,
+        BumpAllocator allocator, Range<Key>* next_ranges)
       : n(n),
         buckets(buckets),
         tile_count(n / tile_size<Key> + range_count),
@@ -55,36 +60,36 @@ struct Level {
         totals(allocator.allocate<unsigned[max_buckets]>(range_count)),
         tiles(allocator.allocate<Tile>(tile_count)),
         shares(allocator.allocate<Share[max_buckets]>(tile_count)),
-        key_buckets(allocator.allocate<ThreadBuckets<Key>[tile_threads]>(tile_count)) {}
+        key_buckets(allocator.allocate<ThreadBuckets<Key>[tile_threads<Key>]>(tile_count)) {}
 
-  [[nodiscard]] __device__ Range range(unsigned number) const {
-    return ranges != nullptr ? ranges[number] : Range{0, n, false};
+  [[nodiscard]] __device__ Range<Key> range(unsigned number) const {
+    return ranges != nullptr ? ranges[number] : Range<Key>{0, n, 0, largest_key<Key>};
   }
 
   // Cuts a range at the multiples of tile_size. Each range before it has added one cut, so its
   // tiles can be numbered without a counter. The last may be empty. The whole block must call it.
   __device__ void list_tiles(unsigned number) const {
     constexpr unsigned size = tile_size<Key>;
-    const Range whole = range(number);
+    const Range<Key> whole = range(number);
     const unsigned end = whole.begin + whole.count;
     for (unsigned t = whole.begin / size + threadIdx.x; t <= end / size; t += blockDim.x) {
       const unsigned begin = max(t * size, whole.begin);
-      tiles[t + number] = {begin, min((t + 1) * size, end) - begin, whole.all_equal, number};
+      tiles[t + number] = {begin, min((t + 1) * size, end) - begin, whole.is_sorted(), number};
     }
   }
 
   unsigned n;
   unsigned buckets;  // of each range
   unsigned tile_count;
-  const Range* ranges;
-  Range* next_ranges;
+  const Range<Key>* ranges;
+  Range<Key>* next_ranges;
   // For each range:
   Key (*pivots)[max_buckets];
   unsigned (*totals)[max_buckets];  // each bucket's size, and then where it begins
   // For each tile:
   Tile* tiles;
   Share (*shares)[max_buckets];
-  ThreadBuckets<Key> (*key_buckets)[tile_threads];
+  ThreadBuckets<Key> (*key_buckets)[tile_threads<Key>];
 };
 
 }  // namespace multi_pivot

@@ -3,8 +3,10 @@
 
 namespace multi_pivot {
 
-// The plan.
-constexpr double best_mean_leaf = 1024;
+// The plan. Long leaves mean fewer buckets, and so quicker levels. But then a few leaves are too
+// long for shared memory, and only a large sort has enough other work to hide those.
+constexpr unsigned large_sort = 8'000'000;
+constexpr double mean_leaf_for(unsigned n) { return n < large_sort ? 1280 : 2048; }
 // Another level pays for itself once many leaves would be too long for shared memory.
 constexpr unsigned most_keys_for_one_level = 400'000;
 constexpr unsigned most_keys_for_two_levels = 150'000'000;
@@ -13,19 +15,20 @@ constexpr unsigned short_array_factor = 4096;
 
 // A level.
 constexpr unsigned samples_per_bucket = 32;
-constexpr unsigned tile_threads = 512;
-// 32 KiB of keys in a tile, so that on average it sends a whole cache line to each bucket.
+// The more keys a tile has, the longer the runs that it sends to each bucket. With 40 KiB of 64-bit
+// keys, a block just stays within 48 KiB of shared memory.
+template <class Key>
+constexpr unsigned tile_threads = sizeof(Key) == 4 ? 512 : 640;
 template <class Key>
 constexpr unsigned loads = 64 / sizeof(Key);  // by each thread
 
-// The leaves. Warps with no keys still take up room on an SM, so there are two sizes of block.
+// The leaves.
+constexpr unsigned leaf_threads = 256;
+constexpr unsigned leaf_keys = 16;  // for each thread
+constexpr unsigned bins_per_thread = 4;
+// With more keys than this in a bin, the merge sort is quicker.
 template <class Key>
-constexpr unsigned leaf_keys = 64 / sizeof(Key);  // for each thread
-constexpr unsigned small_leaf = 2048;
-constexpr unsigned large_leaf = 4096;
-// Small blocks pay if most leaves fit, and there are enough others to hide the few that do not.
-constexpr unsigned longest_mean_for_small = small_leaf * 11 / 20;
-constexpr unsigned too_few_leaves_for_small = 2048;
+constexpr unsigned most_in_a_bin = sizeof(Key) == 4 ? 128 : 96;
 // One block would take seconds over more keys than this. Sampled pivots come nowhere near it.
 constexpr unsigned longest_leaf = 1 << 20;
 
@@ -37,12 +40,20 @@ constexpr int architecture = __CUDA_ARCH__;
 constexpr int architecture = 0;
 #endif
 
-// With 40 registers each, 1536 threads can share an SM. A T4's holds only 1024, which may have 64.
-constexpr unsigned tile_registers = architecture < 800 ? 64 : 40;
-// Before compute capability 9.0, the leaves' machine code needs far more, and with 40 would spill
-// hundreds of bytes. Blocks of 64-bit keys are twice as large, and two still fit with 64.
+// These let three blocks share an H100's SM. A T4's has shared memory for one, and a GeForce's two.
 template <class Key>
-constexpr unsigned leaf_registers = architecture >= 900 ? 40 : (sizeof(Key) == 4 ? 72 : 64);
+constexpr unsigned tile_registers =
+    architecture < 800 ? 64 : (sizeof(Key) == 4 ? 40 : (architecture == 900 ? 32 : 48));
+// Before compute capability 9.0, the leaves' machine code needs far more, and with an H100's caps
+// would spill hundreds of bytes.
+template <class Key>
+constexpr unsigned leaf_registers =
+    architecture >= 900 ? (sizeof(Key) == 4 ? 40 : 64) : (sizeof(Key) == 4 ? 80 : 128);
+// How many lanes sort together in registers, before merging in shared memory takes over. The
+// network makes more comparisons, and with 64-bit keys each takes several instructions and many
+// registers.
+template <class Key>
+constexpr unsigned network_lanes = sizeof(Key) == 4 ? 32 : (architecture >= 900 ? 8 : 4);
 // The extra reads pay on an H200. They may not where the memory has less bandwidth to spare.
 constexpr bool prefetch_sectors = architecture == 900;
 

@@ -17,7 +17,9 @@ static __global__ void __launch_bounds__(Sort::block_size)
     sort_runs(const Key* in, Key* out, unsigned n) {
   __shared__ Sort sorter;
   const unsigned begin = blockIdx.x * Sort::capacity;
-  sorter.sort(in + begin, out + begin, min(Sort::capacity, n - begin));
+  const unsigned count = min(Sort::capacity, n - begin);
+  sorter.sort(Sort::deal(in + begin, count), count);
+  sorter.copy_to(out + begin, count);
 }
 
 template <unsigned run, class Key>

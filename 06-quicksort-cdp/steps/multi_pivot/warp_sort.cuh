@@ -37,15 +37,24 @@ __device__ void finish_in_thread(Key (&keys)[per_thread], unsigned gap) {
   for (; gap > 0; gap /= 2) compare_in_thread(keys, gap);
 }
 
+// Merges sorted runs of `run` keys in pairs.
+template <class Key, unsigned per_thread>
+__device__ void merge_in_thread(Key (&keys)[per_thread], unsigned run) {
+  compare_in_thread(keys, 2 * run - 1);
+  finish_in_thread(keys, run / 2);
+}
+
+template <class Key, unsigned per_thread>
+__device__ void sort_in_thread(Key (&keys)[per_thread]) {
+#pragma unroll
+  for (unsigned run = 1; run < per_thread; run *= 2) merge_in_thread(keys, run);
+}
+
 // Sorts the keys of each group of `lanes` lanes, so that its first lane has the smallest. The whole
 // warp must call it. `lanes` and `per_thread` are powers of two.
 template <unsigned lanes, class Key, unsigned per_thread>
 __device__ void warp_sort(Key (&keys)[per_thread]) {
-#pragma unroll
-  for (unsigned run = 1; run < per_thread; run *= 2) {
-    compare_in_thread(keys, 2 * run - 1);
-    finish_in_thread(keys, run / 2);
-  }
+  sort_in_thread(keys);
 #pragma unroll
   for (unsigned run = 1; run < lanes; run *= 2) {  // now counted in lanes
     compare_across_lanes(keys, per_thread - 1, 2 * run - 1);
