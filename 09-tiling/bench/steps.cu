@@ -47,16 +47,18 @@ void run_mma(const Job& job) {
 bool mma_can_run() { return can_use_mma(); }
 
 template <class T>
-static void run_scheduled(const Job& job, int parts, int sms) {
+static void run_scheduled(const Job& job, int part_length, int sms) {
   using namespace double_buffered;
   const auto [m, n, k] = job.shape;
-  multiply<T>(job.a, job.b, job.c, m, n, k, schedule_with<T>(parts, m, n, k, sms),
+  multiply<T>(job.a, job.b, job.c, m, n, k, schedule_with<T>(part_length, m, n, k, sms),
               static_cast<float*>(job.scratch));
 }
 
-void run_double_buffered_with(const Job& job, Tiling tiling, int parts, int sms) {
-  if (tiling == Tiling::large) return run_scheduled<double_buffered::Large>(job, parts, sms);
-  run_scheduled<double_buffered::Small>(job, parts, sms);
+void run_double_buffered_with(const Job& job, FloatTiling tiling, int part_length, int sms) {
+  using namespace double_buffered;
+  if (tiling == FloatTiling::large) return run_scheduled<Large>(job, part_length, sms);
+  if (tiling == FloatTiling::wide) return run_scheduled<Wide>(job, part_length, sms);
+  run_scheduled<Tall>(job, part_length, sms);
 }
 
 void run_mma_with(const Job& job, Tiling tiling) {

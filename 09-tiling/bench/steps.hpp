@@ -39,6 +39,7 @@ void run_cublas_half(const Job& job);
 
 // With settings that are not chosen from the shape, so that tests can reach every path at small
 // sizes, on any card. `sms` is how many SMs to plan for.
+enum class FloatTiling { large, wide, tall };
+void run_double_buffered_with(const Job& job, FloatTiling tiling, int part_length, int sms);
 enum class Tiling { large, small };
-void run_double_buffered_with(const Job& job, Tiling tiling, int parts, int sms);
 void run_mma_with(const Job& job, Tiling tiling);

@@ -26,25 +26,35 @@ __global__ void __launch_bounds__(threads<T>, T::blocks_per_sm)
   Operands<T> operands[2];
   operands[0].read(tiles[0], 0);
 
-  // The loads come just before the barrier because the compiler may not move them past it. Anywhere
-  // else, it puts them off until they are needed, and the thread then has to wait for them.
   Sums<T> sums;
   int present = 0;
   // excerpt: loop
-  for (int left = piece.length; left > 0; left -= T::depth) {
+  const auto multiply_tiles = [&](bool load_more) {
 #pragma unroll
     for (int step = 0; step < T::depth; ++step) {
+      if (step == T::step_to_store) {
+        next.store(tiles[present ^ 1]);
+        if (load_more) next.load();
+      }
       if (step == T::depth - 1) {  // this step's operands are in registers, so change tiles now
         present ^= 1;
-        next.store(tiles[present]);
-        if (left > 2 * T::depth) next.load();
         __syncthreads();
       }
       operands[(step + 1) % 2].read(tiles[present], (step + 1) % T::depth);
       sums.add_products(operands[step % 2]);
     }
-  }
+  };
   // end excerpt
+  int left = piece.length;
+  if constexpr (T::peels_loop) {
+#pragma unroll 1
+    for (; left > 2 * T::depth; left -= T::depth) multiply_tiles(true);
+#pragma unroll 1
+    for (; left > 0; left -= T::depth) multiply_tiles(false);
+  } else {
+#pragma unroll 1
+    for (; left > 0; left -= T::depth) multiply_tiles(left > 2 * T::depth);
+  }
 
   const bool is_whole = block < schedule.whole;
   float* const out = is_whole ? c + place(piece.row, piece.column, n)
@@ -56,15 +66,15 @@ __global__ void __launch_bounds__(threads<T>, T::blocks_per_sm)
 // atomics, so every run gives the same bits.
 template <class T>
 __global__ void add_parts(const float* scratch, float* c, int m, int n, int k, Schedule schedule) {
-  const int first_part = blockIdx.y * schedule.parts;
-  const Piece piece = piece_of<T>(schedule, schedule.whole + first_part, k);
+  const int tile = blockIdx.y;
+  const Piece piece = piece_of<T>(schedule, schedule.whole + tile, k);
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = piece.row + i / T::columns;
   const int column = piece.column + i % T::columns;
   if (row >= m || column >= n) return;
   float sum = 0;
   for (int part = 0; part < schedule.parts; ++part) {
-    sum += scratch[(first_part + part) * tile_floats<T> + i];
+    sum += scratch[(part * schedule.cut + tile) * tile_floats<T> + i];
   }
   c[place(row, column, n)] = sum;
 }
@@ -89,10 +99,13 @@ inline void multiply_double_buffered(const float* a, const float* b, float* c, i
   using namespace double_buffered;
   const int sms = lab::device_attribute(cudaDevAttrMultiProcessorCount);
   const Schedule large = best_schedule<Large>(m, n, k, sms);
-  const Schedule small = best_schedule<Small>(m, n, k, sms);
-  if (large.cost <= small.cost) {
+  const Schedule wide = best_schedule<Wide>(m, n, k, sms);
+  const Schedule tall = best_schedule<Tall>(m, n, k, sms);
+  if (large.cost <= std::min(wide.cost, tall.cost)) {
     multiply<Large>(a, b, c, m, n, k, large, scratch);
+  } else if (wide.cost <= tall.cost) {
+    multiply<Wide>(a, b, c, m, n, k, wide, scratch);
   } else {
-    multiply<Small>(a, b, c, m, n, k, small, scratch);
+    multiply<Tall>(a, b, c, m, n, k, tall, scratch);
   }
 }

@@ -29,17 +29,21 @@ std::vector<Run> float_steps() {
 
 }  // namespace
 
-TEST_CASE("both float tilings are right with whole tiles, cut ones, and a mixture") {
+TEST_CASE("every float tiling is right with whole tiles, cut ones, and a mixture") {
   lab::need_device();
-  for (const Tiling tiling : {Tiling::large, Tiling::small}) {
-    for (const int parts : {1, 2, 5}) {
-      // 4 large tiles, or 10 small: on 3 SMs, the last is left over.
-      require_right({130, 259, 37},
-                    [&](const Job& job) { run_double_buffered_with(job, tiling, parts, 3); });
+  for (const FloatTiling tiling : {FloatTiling::large, FloatTiling::wide, FloatTiling::tall}) {
+    for (const int part_length : {37, 32, 16, 8}) {
+      // There are 4 large tiles, 10 wide or 9 tall. Each has some whole and some cut, on one of
+      // these.
+      for (const int sms : {3, 7}) {
+        require_right({259, 130, 37}, [&](const Job& job) {
+          run_double_buffered_with(job, tiling, part_length, sms);
+        });
+      }
     }
-    for (const int k : {1, 8, 9, 16, 17, 24, 32, 33, 48}) {
+    for (const int k : {1, 8, 9, 16, 17, 24, 32, 33, 48, 65}) {
       require_right({5, 70, k},
-                    [&](const Job& job) { run_double_buffered_with(job, tiling, 1, 3); });
+                    [&](const Job& job) { run_double_buffered_with(job, tiling, k, 3); });
     }
   }
 }
@@ -72,7 +76,14 @@ TEST_CASE("every schedule covers each tile and all of k, within the scratch memo
 
 TEST_CASE("a long, thin product is shared among the SMs") {
   using namespace double_buffered;
-  CHECK(best_schedule<Small>(64, 64, 100'000, 132).parts > 100);
+  CHECK(best_schedule<Wide>(64, 64, 100'000, 132).parts > 100);
+}
+
+TEST_CASE("a last wave that is nearly full gives its idle SMs the short ends of its tiles") {
+  using namespace double_buffered;
+  const Schedule schedule = best_schedule<Large>(4096, 4096, 4096, 132);
+  CHECK(schedule.parts == 2);
+  CHECK(schedule.part_length > 3500);
 }
 
 TEST_CASE("an infinity spoils only its own row or column") {

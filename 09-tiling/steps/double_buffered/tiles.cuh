@@ -21,8 +21,8 @@ __device__ Piece piece_of(const Schedule& schedule, int block, int k) {
   int first = 0;
   int length = k;
   if (block >= schedule.whole) {
-    tile = schedule.whole + (block - schedule.whole) / schedule.parts;
-    first = (block - schedule.whole) % schedule.parts * schedule.part_length;
+    tile = schedule.whole + (block - schedule.whole) % schedule.cut;
+    first = (block - schedule.whole) / schedule.cut * schedule.part_length;
     length = min(schedule.part_length, k - first);
   }
   return {tile / schedule.tiles_across * T::rows, tile % schedule.tiles_across * T::columns, first,
@@ -69,7 +69,9 @@ class NextTiles {
         a_[g][r] = a + place(min(piece.row + 4 * a_four(g) + r, m - 1), first + a_step(0), k);
       }
     }
-    b_ = b + place(first + b_step(0), piece.column + b_four(), n);
+    for (int p = 0; p < b_passes; ++p) {
+      b_[p] = b + place(first + b_step(p), piece.column + b_four(), n);
+    }
   }
 
   // Starts the loads, but for those of the first `skipped` steps, and moves on along k.
@@ -77,19 +79,19 @@ class NextTiles {
     for (int g = 0; g < a_groups; ++g) {
       for (int r = 0; r < 4; ++r) {
         for (int p = 0; p < a_passes; ++p) {
-          if (a_step(p) >= skipped) from_a_[g][p].values[r] = a_[g][r][p * a_width];
+          if (a_step(p) >= skipped) from_a_[g][p].values[r] = (a_[g][r] + done_)[p * a_width];
         }
-        a_[g][r] += T::depth;
       }
     }
     for (int p = 0; p < b_passes; ++p) {
       for (int s = 0; s < 4; ++s) {
         if (b_step(p) >= skipped && s * quarter < columns_left_) {
-          from_b_[p].values[s] = b_[s * quarter];
+          from_b_[p].values[s] = b_[p][s * quarter];
         }
       }
-      b_ += b_height * n_;
+      b_[p] += place(T::depth, 0, n_);
     }
+    done_ += T::depth;
   }
 
   // This is where the thread waits for its loads.
@@ -121,7 +123,8 @@ class NextTiles {
                 "the threads must share each tile evenly");
 
   const float* a_[a_groups][4];
-  const float* b_;
+  const float* b_[b_passes];
+  unsigned done_ = 0;  // steps; one count is cheaper to advance than all the pointers into a
   int n_;
   int columns_left_;
   Four from_a_[a_groups][a_passes] = {};
