@@ -9,7 +9,6 @@
 
 #include "../common/check.hpp"
 #include "../common/compare.hpp"
-#include "../common/grid.hpp"
 #include "../common/program.hpp"
 #include "../common/timer.hpp"
 #include "steps/1_stored_state.cuh"
@@ -31,7 +30,7 @@ int main(int argc, char** argv) try {
 
   // Allocate the output, and for step 1 a generator's state for each thread.
   // excerpt: allocate
-  const unsigned blocks = lab::blocks_for(n, block_size);
+  const unsigned blocks = stored_state_blocks(n);
   const std::size_t threads = std::size_t{blocks} * block_size;
   const std::size_t bytes = n * sizeof(float);
   float* out = nullptr;

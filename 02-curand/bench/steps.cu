@@ -1,4 +1,3 @@
-#include "common/grid.hpp"
 #include "common/owners.hpp"
 #include "sources.hpp"
 #include "steps/1_stored_state.cuh"
@@ -10,7 +9,7 @@ class StoredState : public Source {
  public:
   explicit StoredState(const Request& request)
       : request_(request),
-        blocks_(request.blocks != 0 ? request.blocks : lab::blocks_for(request.n, block_size)),
+        blocks_(request.blocks != 0 ? request.blocks : stored_state_blocks(request.n)),
         states_(lab::device_array<curandStateXORWOW>(std::size_t{blocks_} * block_size)) {}
 
   void seed() override { seed_states(states_.get(), blocks_, request_.seed); }

@@ -6,6 +6,7 @@
 #include <curand_kernel.h>
 
 #include "../../common/check.hpp"
+#include "../../common/grid.hpp"
 #include "../../common/thread.cuh"
 #include "distribution.hpp"
 
@@ -30,6 +31,12 @@ __global__ void stored_state_kernel(curandStateXORWOW* states, float* out, std::
   states[thread] = state;  // so that the next launch goes on from here
 }
 // end excerpt
+
+// Seeding a state costs about as much as a thousand draws, so a small array gets few threads.
+inline unsigned stored_state_blocks(std::size_t n) {
+  constexpr std::size_t least_draws_per_thread = 64;
+  return lab::blocks_for(lab::ceil_div(n, least_draws_per_thread), block_size);
+}
 
 inline void seed_states(curandStateXORWOW* states, unsigned blocks, std::uint64_t seed) {
   seed_kernel<<<blocks, block_size>>>(states, seed);
