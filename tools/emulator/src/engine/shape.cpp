@@ -23,7 +23,7 @@ void Shape::complete() {
   std::int32_t least = 0, most = 0;
   std::uint64_t sum = (std::uint64_t{lanes} << 8 | bytes) * 0x94d049bb133111eb;
   for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const std::uint32_t own = (lanes & lane_bits[lane]) != 0 ? (lane - leader) * lane_stride : 0;
+    const std::uint32_t own = (lanes >> lane & 1) * (lane - leader) * lane_stride;
     offset[lane] = distance[lane] + static_cast<std::int32_t>(own);
     least = std::min(least, distance[lane]);
     most = std::max(most, distance[lane]);
