@@ -92,7 +92,7 @@ std::unique_ptr<const Code> FunctionBuilder::build() {
   const bool is_for_debugger = function_.module->target.is_for_debugger;
   order_for_reconvergence(*code_);
   find_register_uses(*code_);
-  if (!is_for_debugger) program().instruction_set.simplify(*code_);
+  program().instruction_set.simplify(*code_);
   trace_pointers(*code_);
   if (is_for_debugger) restore_read_only_loads(*code_);
   if (function_.syntax.is_kernel && !is_for_debugger) find_prologue(*code_);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "isa/isa.hpp"
+#include "ptx/debug_info.hpp"
 
 namespace emulator::isa {
 namespace {
@@ -73,11 +74,28 @@ class Influence {
   std::vector<std::uint32_t> pending_;
 };
 
+// With -G a reading passes through local memory, where it cannot be followed. But the calls that
+// led to it are known, and so is whether the wait is one of those with no time limit.
+bool is_in_untimed_wait(const SourceMap& map, const Instruction& reading) {
+  bool calls_poll = false;
+  for (int at = reading.position; at >= 0; at = map.positions[at].inlined_at) {
+    const ptx::SourceScope* scope = map.positions[at].scope;
+    while (scope != nullptr && scope->function.empty()) scope = scope->parent;
+    const std::string_view name = scope != nullptr ? scope->function : std::string_view();
+    if (calls_poll) return name == "wait" || name == "wait_parity" || name.starts_with("__atomic_");
+    calls_poll = name.find("_thread_poll_with_backoff") != std::string_view::npos;
+  }
+  return false;
+}
+
 }  // namespace
 
 void remove_backoff(Code& code) {
   for (Instruction& instruction : code.instructions) {
-    if (!reads_clock(instruction) || !Influence(code).only_delays(instruction)) continue;
+    if (!reads_clock(instruction)) continue;
+    const bool only_delays = code.source_map ? is_in_untimed_wait(*code.source_map, instruction)
+                                             : Influence(code).only_delays(instruction);
+    if (!only_delays) continue;
     instruction.execute = give_zero;
     instruction.dependence = Dependence::none;
   }

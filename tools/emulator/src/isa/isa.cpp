@@ -14,7 +14,7 @@ Execute decode(Decoder& decoder) {
 }
 
 void simplify(Code& code) {
-  fuse_products(code);
+  if (!code.source_map) fuse_products(code);  // with -G, a card does not fuse them either
   remove_backoff(code);
 }
 

@@ -11,12 +11,14 @@ import pytest
 from test_reports import PROGRAMS, cases_of, problems_with, run
 
 CHOSEN = """
-    bad-accesses bfs-level cas-loop-add index-product-overflows last-block-merges
+    bad-accesses barrier-objects bfs-level cas-loop-add index-product-overflows last-block-merges
     races-between-blocks races-in-a-block restrict-in-place too-many-registers unset-values
     waiting wmma-pitch
 """.split()
 # -G rounds a product before it adds to it; the other does not compile.
 EXEMPT = {"fused-multiply-add", "host-rand-in-kernel"}
+# -G turns on an assertion in CUDA's own header, which comes before the fault.
+EXEMPT_CASES = {("async-copies", "misaligned")}
 NAMES = (
     sorted({file.stem for file in PROGRAMS.glob("*.cu")} - EXEMPT)
     if os.environ.get("ALL_PROGRAMS")
@@ -33,5 +35,7 @@ def test_verdict(name, tmp_path):
     )
     assert built.returncode == 0, built.stderr
     for case in cases_of(source):
+        if (name, case.name) in EXEMPT_CASES:
+            continue
         done = run([program, *case.name.split()], case.variables)
         assert not list(problems_with(case, source, done)), f"{case.name}\n{done.stderr}"
