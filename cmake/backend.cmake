@@ -71,7 +71,7 @@ else()
   # Reports name the host's lines too.
   target_compile_options(lab_cuda INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:-g1;-fno-optimize-sibling-calls>")
   target_link_libraries(lab_curand INTERFACE lab_cuda)
-  message(STATUS "Backend: cpu. Kernels run on an emulated ${LAB_CARD}, and are checked but not timed")
+  message(STATUS "Backend: cpu. Kernels run on an emulated ${LAB_CARD}, and their times are estimates")
 endif()
 
 if(LAB_BACKEND STREQUAL gpu AND TARGET CUDA::cublas)

@@ -7,6 +7,8 @@ if(LAB_BACKEND STREQUAL cpu)
   lab_python_tests(checker FILES ${tests}/test_checker.py ${tests}/test_course.py
                    ENVIRONMENT "LAB_BUILD_ROOT=${CMAKE_BINARY_DIR}")
   lab_python_tests(debug FILES ${tests}/test_debug.py ENVIRONMENT LAB_BACKEND=cpu)
+  lab_python_tests(advice FILES ${tests}/test_advice.py
+                   ENVIRONMENT "LAB_BUILD_ROOT=${CMAKE_BINARY_DIR}")
   lab_python_tests(grading FILES ${tests}/test_grade.py ${tests}/test_sandbox.py
                    ENVIRONMENT "LAB_BUILD_ROOT=${CMAKE_BINARY_DIR}")
 endif()

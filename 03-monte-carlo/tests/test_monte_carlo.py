@@ -66,7 +66,7 @@ class MonteCarlo(LessonTest):
         self.assertLess(error["stratified"], error["importance"] / 4)
 
     def test_each_step_takes_the_samples_that_an_error_needs(self):
-        steps = self.right("--error", "3e-3")
+        steps = self.right("--error", "3e-3", "--n", "2^20")
         # Plain sampling has a standard deviation of 0.279, so it needs (1.96 * 0.279 / 3e-3)^2.
         for name in ["per-thread", "plain-fused", "fused", "cpu", "library"]:
             self.assertIn(steps[name]["samples"], [2**15, 2**16])

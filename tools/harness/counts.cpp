@@ -26,6 +26,7 @@ void run_in_range(const Action& work) {
 #if LAB_EMULATED
 
 std::optional<Counts> run_profiled(const Action& work, bool wants_counts) {
+  CUDA_CHECK(cudaDeviceSynchronize());  // or the estimate would include the wait for earlier work
   if (wants_counts) cudaEmulatorBeginProfile();
   run_in_range(work);
   if (!wants_counts) return std::nullopt;
@@ -47,6 +48,12 @@ std::optional<Counts> run_profiled(const Action& work, bool wants_counts) {
                 total({"barriers"}),
                 total({"double_operations"})};
   for (const auto& copies : profile["copies"]) counts.bytes_copied += copies["bytes"].get<double>();
+  if (!profile["not_estimated"].empty()) {
+    counts.not_estimated = profile["not_estimated"][0];
+  } else if (const double us = profile["estimated_us"]; us > 0) {
+    counts.estimated_ms = us / 1e3;
+  }
+  if (!profile["median_error"].is_null()) counts.median_error = profile["median_error"];
   return counts;
 }
 

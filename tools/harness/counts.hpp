@@ -1,13 +1,14 @@
-// With no GPU there are no times, so the table shows what the emulator counts instead.
+// With no GPU nothing can be timed, so the table shows what the emulator counts and estimates.
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "tools/harness/timing.hpp"
 
 namespace lab {
 
-// Totals over all of a step's kernels. docs/emulator.md explains each.
+// Totals over all of a step's kernels. docs/profile.md explains each.
 struct Counts {
   double launches = 0;
   double instructions = 0;
@@ -19,6 +20,11 @@ struct Counts {
   double barriers = 0;
   double double_operations = 0;
   double bytes_copied = 0;
+  // From the step's first call to the end of its work on the device. There is none for a step that
+  // runs on the host, or calls a library whose time is not modelled.
+  std::optional<double> estimated_ms{};
+  std::string not_estimated{};           // such a library's function
+  std::optional<double> median_error{};  // of estimates for this card, if it is known
 };
 
 // Runs the work as one range for a profiler: `./lab profile`, or Nsight Compute with

@@ -30,7 +30,7 @@ constexpr const char* usage = R"(Checks the values that the answer to one exerci
   --seed N       seed of the inputs; random if not given
   --skip-large   check every size but the large one
   --large N      check only the large size, and let it be N
-  --time         time the answer at n = 2^22
+  --time         time the answer at n = 2^22, or on the emulator estimate its time at up to 2^20
   --profile      call the answer at the size where it is counted, as a range for a profiler
 )";
 
@@ -122,6 +122,16 @@ int run_for_profiler(std::uint64_t seed) {
   return right ? 0 : 1;
 }
 
+int print_estimate(std::uint64_t seed) {
+  const CheckedSizes sizes = checked_sizes();
+  Attempt attempt{.n = std::clamp<std::size_t>(sizes.large, sizes.counted, 1 << 20),
+                  .seed = seed,
+                  .wants_counts = true};
+  if (!is_right(attempt)) return 1;
+  std::fprintf(stderr, "== estimate: %s\n", measures_of(attempt).c_str());
+  return 0;
+}
+
 int print_time(std::uint64_t seed) {
   std::vector<double> times;
   for (int repeat = 0; repeat < 5; ++repeat) {
@@ -142,6 +152,7 @@ void run_in_profiled_range(const Action& answer) {
 
 std::string run_counted(const Action& answer) {
 #if LAB_EMULATED
+  CUDA_CHECK(cudaDeviceSynchronize());  // or the estimate would include the wait for earlier work
   cudaEmulatorBeginProfile();
   run_in_profiled_range(answer);
   return cudaEmulatorEndProfile();
@@ -172,7 +183,7 @@ int obey_command_line(int argc, char** argv) {
   open_device();
   on_exit(fail_if_ended_early, nullptr);
   if (mode == 'p') return run_for_profiler(seed);
-  if (mode == 't') return print_time(seed);
+  if (mode == 't') return emulated() ? print_estimate(seed) : print_time(seed);
   if (mode == 'l') return is_right_at_large_size(large, seed) ? say_right(seed, "{}") : 1;
   return check_all_sizes(seed, mode == 'k');
 }

@@ -49,6 +49,14 @@ Json row_object(const Report& report, const Row& row) {
     object["against"] = baseline->name;
     object["ratio"] = row.per_second / baseline->per_second;
   }
+  if (row.counts) {
+    const std::optional<double> ms = row.estimated_ms();
+    object["estimated_ms"] = ms ? Json(*ms) : Json();
+  }
+  if (const auto comparison = report.estimated_comparison(row)) {
+    object["estimated_against"] = comparison->against;
+    object["estimated_ratio"] = comparison->ratio;
+  }
   if (!row.verdict.note.empty()) object["note"] = row.verdict.note;
   add_fields(object, row.verdict.fields);
   return object;

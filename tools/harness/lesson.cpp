@@ -47,6 +47,7 @@ void Lesson::read_command_line() {
   options.parse(report_.arguments);
 
   for (const std::string& name : named_) require_choice("--step", name, names_of(steps_));
+  wants_counts_ = !json_ || repeats != 0 || !options.given("--repeats");
   if (emulated() || options.given("--repeats")) repeats_ = emulated() ? 0 : repeats;
   if (listing) {
     list();
@@ -127,7 +128,7 @@ void Lesson::measure_in_turns(const std::vector<Entry>& entries) {
   std::vector<Contestant> contestants;
   for (const auto& [step, trial] : entries) {
     if (trial.prepare) trial.prepare();
-    const std::optional<Counts> counts = run_profiled(trial.run, !json_);
+    const std::optional<Counts> counts = run_profiled(trial.run, wants_counts_);
     record(step, trial.check());
     report_.rows.back().counts = counts;
     if (!to_be_timed(report_.rows.back())) continue;

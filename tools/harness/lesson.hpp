@@ -122,6 +122,7 @@ class Lesson {
   std::vector<std::string> named_;
   std::optional<std::uint64_t> repeats_;
   bool json_ = false;
+  bool wants_counts_ = true;
   bool to_standard_error_ = false;
 };
 

@@ -22,6 +22,10 @@ struct Row {
   double per_second = 0;
   double share_of_peak = 0;
   std::vector<std::string> against{};  // the ratio is to the fastest of these that ran
+
+  [[nodiscard]] std::optional<double> estimated_ms() const {
+    return counts && verdict.outcome != Outcome::wrong ? counts->estimated_ms : std::nullopt;
+  }
 };
 
 struct Report {
@@ -36,6 +40,14 @@ struct Report {
 
   // The baseline that `row` is compared with, or null.
   [[nodiscard]] const Row* baseline_of(const Row& row) const;
+
+  struct Comparison {
+    std::string against;
+    double ratio;
+  };
+  // By the estimates. If none of its baselines has one, the first step with the same baselines
+  // stands in for them.
+  [[nodiscard]] std::optional<Comparison> estimated_comparison(const Row& row) const;
 };
 
 std::string to_table(const Report& report);

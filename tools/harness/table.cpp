@@ -24,6 +24,11 @@ std::string rate_text(double per_second) {
   return fmt::format("{:.1f} M/s", per_second / 1e6);
 }
 
+std::string ratio_text(double ratio, const std::string& against) {
+  return ratio < 0.1 ? fmt::format("{:.2g}x {}", ratio, against)
+                     : fmt::format("{:.2f}x {}", ratio, against);
+}
+
 Line times_of(const Report& report, const Row& row) {
   Line line(4);
   if (row.timing) {
@@ -31,11 +36,8 @@ Line times_of(const Report& report, const Row& row) {
     line[1] = rate_text(row.per_second);
   }
   if (row.share_of_peak > 0) line[2] = fmt::format("{:.0f}%", 100 * row.share_of_peak);
-  if (const Row* baseline = report.baseline_of(row)) {
-    const double ratio = row.per_second / baseline->per_second;
-    line[3] = ratio < 0.1 ? fmt::format("{:.2g}x {}", ratio, baseline->name)
-                          : fmt::format("{:.2f}x {}", ratio, baseline->name);
-  }
+  if (const Row* baseline = report.baseline_of(row))
+    line[3] = ratio_text(row.per_second / baseline->per_second, baseline->name);
   return line;
 }
 
@@ -49,9 +51,18 @@ std::string mean_text(double total, double count) {
   return count > 0 ? fmt::format("{:.1f}", total / count) : "";
 }
 
-Line counts_of(const Row& row) {
+std::string estimate_text(double ms) {
+  if (ms >= 1) return fmt::format("{:.1f} ms", ms);
+  return fmt::format("{:.{}f} us", 1e3 * ms, ms < 0.1 ? 1 : 0);
+}
+
+Line counts_of(const Report& report, const Row& row) {
   const Counts counts = row.counts.value_or(Counts{});
-  return {count_text(counts.launches),
+  const std::optional<double> ms = row.estimated_ms();
+  const auto comparison = report.estimated_comparison(row);
+  return {ms ? estimate_text(*ms) : "",
+          comparison ? ratio_text(comparison->ratio, comparison->against) : "",
+          count_text(counts.launches),
           count_text(counts.instructions),
           mean_text(counts.active_lanes, counts.instructions),
           count_text(counts.global_requests),
@@ -66,14 +77,14 @@ Line counts_of(const Row& row) {
 std::vector<Line> headings() {
   if (!emulated())
     return {{"step", "check", "time", "rate", "of peak", "ratio to baseline", "note"}};
-  return {
-      {"", "", "", "warp", "active", "global", "sectors", "shared", "", "", "double", "bytes", ""},
-      {"step", "check", "launches", "instr.", "lanes", "requests", "/request", "wavefronts",
-       "atomics", "barriers", "ops", "copied", "note"}};
+  return {{"", "", "estimated", "estimated", "", "warp", "active", "global", "sectors", "shared",
+           "", "", "double", "bytes", ""},
+          {"step", "check", "time", "ratio", "launches", "instr.", "lanes", "requests", "/request",
+           "wavefronts", "atomics", "barriers", "ops", "copied", "note"}};
 }
 
 Line line_of(const Report& report, const Row& row) {
-  Line line = emulated() ? counts_of(row) : times_of(report, row);
+  Line line = emulated() ? counts_of(report, row) : times_of(report, row);
   line.insert(line.begin(), {row.name + (row.baseline ? " (baseline)" : ""), check_text(row)});
   line.push_back(printable(row.skipped.empty() ? row.verdict.note : row.skipped));
   return line;
@@ -106,7 +117,41 @@ std::string aligned(const std::vector<Line>& rows) {
   return text;
 }
 
+std::string about_estimates(const Report& report) {
+  std::string text, left_out;
+  for (const Row& row : report.rows) {
+    if (!row.counts) continue;
+    if (!row.counts->not_estimated.empty())
+      left_out += fmt::format("{} has no estimate, since it calls {}.\n", row.name,
+                              row.counts->not_estimated);
+    if (!row.estimated_ms()) continue;
+    const std::optional<double> error = row.counts->median_error;
+    text = "Estimates cover kernels and copies, and none of the host's own work. ";
+    text += error ? fmt::format("Their median error is {:.0f}%.\n", 100 * *error)
+                  : "They were not verified on this card.\n";
+  }
+  return text + left_out;
+}
+
 }  // namespace
+
+std::optional<Report::Comparison> Report::estimated_comparison(const Row& row) const {
+  const std::optional<double> ms = row.estimated_ms();
+  if (!ms || row.baseline) return std::nullopt;
+  std::optional<Comparison> to_baseline, to_first_step;
+  for (const Row& other : rows) {
+    const std::optional<double> other_ms = other.estimated_ms();
+    if (!other_ms) continue;
+    const Comparison comparison{other.name, *other_ms / *ms};
+    if (std::ranges::count(row.against, other.name) != 0) {
+      if (!to_baseline || comparison.ratio < to_baseline->ratio) to_baseline = comparison;
+    } else if (!to_first_step && !other.baseline && other.against == row.against && &other < &row) {
+      to_first_step = comparison;
+    }
+  }
+  if (to_baseline && to_baseline->against == row.name) return std::nullopt;
+  return to_baseline ? to_baseline : to_first_step;
+}
 
 const Row* Report::baseline_of(const Row& row) const {
   const Row* fastest = nullptr;
@@ -122,9 +167,10 @@ std::string to_table(const Report& report) {
   lines.reserve(report.rows.size());
   for (const Row& row : report.rows) lines.push_back(line_of(report, row));
   std::string text = report.lesson + ": " + std::to_string(report.n) + " " + report.unit + " on " +
-                     report.device + (emulated() ? " (emulated: counts, and no times)\n" : "\n");
+                     report.device + "\n";
   text += aligned(lines);
   for (const std::string& remark : report.remarks) text += printable(remark) + "\n";
+  text += about_estimates(report);
   if (emulated() && !emulator_is_checking()) {
     text +=
         "The emulator's checking was off (LAB_CHECK=0): races and uninitialized values went "

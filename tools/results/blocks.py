@@ -10,11 +10,12 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from estimates import accuracy_of, comparisons, recorded_cards
 from profile_kernels import METRICS
 
 from cudalab.bench.recorded import Report, Results
 from cudalab.bench.runs import DISTRIBUTIONS, ERRORS, LESSONS, METHODS, RUNS, SWEEPS, TUNED_SORTS
-from cudalab.bench.targets import TARGETS
+from cudalab.bench.targets import TARGETS, Target
 from cudalab.project import ROOT
 
 LANGUAGES = {".c": "c", ".h": "c", ".sh": "sh", ".py": "python"}
@@ -326,15 +327,33 @@ class Blocks:
         return markdown([size, "seconds", "host GB"], rows)
 
     def targets(self) -> str:
-        """In a lesson's page, only that lesson's."""
-        verdicts = {True: "yes", False: "**no**", None: ""}
+        """On every recorded card. In a lesson's page, only that lesson's."""
+
+        def cell(target: Target, results: Results) -> str:
+            holds = target.holds(results)
+            if holds is None:
+                return MISSING
+            return f"{target.measure(results):.4g}" + ("" if holds else " (**missed**)")
+
+        others = sorted(set(self.results.path.parent.glob("*.json")) - {self.results.path})
+        cards = [self.results, *map(Results, others)]
+        rows = (
+            [target.lesson, target.what, target.demand, *(cell(target, card) for card in cards)]
+            for target in TARGETS
+            if self.folder.name not in LESSONS or target.lesson == self.number
+        )
+        return markdown(["lesson", "what", "target", *(card.device for card in cards)], rows)
+
+    def estimate_accuracy(self) -> str:
         rows = []
-        for target in TARGETS:
-            if self.folder.name not in LESSONS or target.lesson == self.number:
-                holds = target.holds(self.results)
-                value = MISSING if holds is None else f"{target.measure(self.results):.4g}"
-                rows.append([target.lesson, target.what, target.demand, value, verdicts[holds]])
-        return markdown(["lesson", "what", "target", self.results.device, "holds"], rows)
+        for card in recorded_cards():
+            for group, times in comparisons(card).items():
+                found = accuracy_of(*times)
+                in_order = f"{round(found.rivals * found.rivals_in_order)} of {found.rivals}"
+                shares = (f"{share:.0%}" for share in (found.median_error, found.within_30_percent))
+                rows.append([card.upper(), group, str(found.kernels), *shares, in_order])
+        heading = ["card", "kernels", "count", "median error", "within 30%", "rivals in order"]
+        return markdown(heading, rows)
 
     def worst_ratios(self) -> str:
         rows = []

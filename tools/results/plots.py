@@ -9,6 +9,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 from blocks import has_sweep
+from estimates import comparisons, recorded_cards
 
 from cudalab.bench.recorded import Results
 from cudalab.bench.runs import INTEGRAL_SIZES, METHODS, SWEEPS
@@ -112,7 +113,22 @@ def plot_points(rows: list[dict[str, str]]) -> None:
     save("02-points")
 
 
+def plot_estimates() -> None:
+    cards = list(recorded_cards())
+    _, panels = plt.subplots(1, len(cards), figsize=(4.6 * len(cards), 4.6), squeeze=False)
+    ends = np.array([2, 30_000])
+    for axes, card in zip(panels[0], cards):
+        axes.fill_between(ends, 0.7 * ends, 1.3 * ends, color="#e4e4e4", label="within 30%")
+        for (group, (estimated, measured)), mark in zip(comparisons(card).items(), "o^x"):
+            points = [measured[name] for name in estimated], list(estimated.values())
+            axes.loglog(*points, mark, markersize=4, label=group.replace("`", ""))
+        axes.set(xlabel="measured (µs)", ylabel="estimated (µs)", title=card.upper(), aspect=1)
+        axes.legend(frameon=False)
+    save("estimates")
+
+
 def draw_plots(results: Results) -> None:
+    plot_estimates()
     for lesson in SWEPT:
         plot_sweeps(results, lesson)
     plot_sampling(results)

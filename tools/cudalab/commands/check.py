@@ -24,20 +24,24 @@ from cudalab.exercises.course import Exercise
 from cudalab.exercises.feedback import show, words_for
 from cudalab.exercises.judge import Result, seed
 from cudalab.exercises.progress import Progress
+from cudalab.profile.advice import duration
 from cudalab.project import refuse
 
 Outcomes = Iterable[tuple[Answer, Result]]
 
 
 def show_times(checker: Checker, yours: Answer) -> None:
-    ours = Answer(yours.exercise, yours.exercise.path(ours=True))
-    times = []
-    for whose, answer in ("yours", yours), ("ours", ours):
-        if answer.path.exists():
-            ms = checker.milliseconds(answer)
-            time = "too slow to time, or wrong at that size" if ms is None else f"{ms:.3f} ms"
-            times.append(f"{whose} {time}")
-    print(f"  At n = 2^22: {', '.join(times)}.", flush=True)
+    solution = Answer(yours.exercise, yours.exercise.path(ours=True))
+    with ThreadPoolExecutor(1 if checker.on_gpu else 2) as pool:
+        time, *ours = pool.map(checker.time, [a for a in (yours, solution) if a.path.exists()])
+    if time is None:
+        print("  It is too slow to time, or wrong at the size for that.", flush=True)
+        return
+    text = f"  {time.conditions}: {duration(time.microseconds)}"
+    for best in filter(None, ours):
+        ratio = time.microseconds / best.microseconds
+        text += f", which is {ratio:.2f} times our solution's {duration(best.microseconds)}"
+    print(f"{text}.", flush=True)
 
 
 def show_each(checker: Checker, outcomes: Outcomes, ours: bool) -> list[Result]:
@@ -48,7 +52,7 @@ def show_each(checker: Checker, outcomes: Outcomes, ours: bool) -> list[Result]:
     for answer, result in list(outcomes) if checker.on_gpu else outcomes:
         results.append(result)
         show(answer, result)
-        if result.passes and checker.on_gpu and not answer.is_ours:
+        if result.passes and not answer.is_ours:
             show_times(checker, answer)
     return results
 

@@ -26,7 +26,8 @@ from cudalab.exercises.answers import Answer
 from cudalab.exercises.judge import PROGRAM, build_answer
 from cudalab.exercises.toolchain import prepare
 from cudalab.pages import check_place, write_page
-from cudalab.profile.text import counted, shortened
+from cudalab.profile.advice import counted
+from cudalab.profile.text import shortened
 from cudalab.programs import built_program, run_program, sources_among
 from cudalab.project import REFUSED, ROOT, find_lesson, note, refuse
 from cudalab.subject import named_answer

@@ -1,4 +1,4 @@
-"""Runs a program on the emulator, and shows its counts for each source line.
+"""Runs a program on the emulator, and shows each kernel's estimated time, and its counts by line.
 
 ./lab profile 04 --step atomic    a lesson, with its options
 ./lab profile row_sums            your answer to an exercise, by its name or its file
@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 from cudalab import install
-from cudalab.profile.text import describe
+from cudalab.profile.text import advice_texts, describe
 from cudalab.programs import run_program
 from cudalab.project import note, refuse
 from cudalab.subject import command_for
@@ -43,5 +43,7 @@ def main(options: argparse.Namespace) -> int:
         note("there is no profile, since the program did not run to its end")
         return status
     profile = json.loads(text) if text else {"kernels": [], "copies": {}}
+    for kernel in profile["kernels"]:
+        kernel["advice"] = advice_texts(kernel)
     print(json.dumps(profile) if options.json else describe(profile, options.draw))
     return status

@@ -20,6 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(options: argparse.Namespace) -> int:
     build = install.set_up("test")
     BuildFolder(build).build([])
-    jobs = min(len(os.sched_getaffinity(0)), MOST_AT_ONCE)
+    cores = len(os.sched_getaffinity(0))
+    jobs = min(cores, MOST_AT_ONCE)
+    os.environ.setdefault("LAB_THREADS", str(cores // jobs))
     ctest = ["ctest", "--test-dir", str(build), "--output-on-failure", "--parallel", str(jobs)]
     become([*ctest, *options.words, *options.after])

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from cudalab.exercises.answers import Answer
 from cudalab.exercises.course import Exercise
@@ -26,6 +27,11 @@ from cudalab.exercises.judge import (
 from cudalab.exercises.limits import LimitError, run_without_sandbox
 from cudalab.exercises.toolchain import Toolchain, prepare
 from cudalab.project import ROOT
+
+
+class Time(NamedTuple):
+    microseconds: float
+    conditions: str
 
 
 def change_time(path: Path) -> int:
@@ -101,16 +107,24 @@ class Checker:
                 return replace(result, reason=place + result.reason.replace(f"{ROOT}/", ""))
         return result
 
-    def milliseconds(self, answer: Answer) -> float | None:
-        """On the GPU, at n = 2^22. None if it is too slow to time, or wrong at that size."""
+    def time(self, answer: Answer) -> Time | None:
+        """On the GPU if there is one. None if it is too slow to time, or wrong at that size."""
         toolchain = self._toolchains[-1]
         with work_folder(answer, toolchain) as folder:
             if build_if_changed(answer, folder, toolchain):
                 return None
-            command = command_in(folder, [str(folder / PROGRAM), "--time"], RUN_SECONDS)
+            words = [str(folder / PROGRAM), "--time", "--seed", "1"]
+            command = replace(command_in(folder, words, RUN_SECONDS), uses_gpu=self.on_gpu)
+            command.environment["LAB_CHECK"] = "0"
             try:
-                done = run_without_sandbox(replace(command, uses_gpu=True))
+                done = run_without_sandbox(command)
             except LimitError:
                 return None
-        time = re.search(r"== time: ([\d.]+) ms\n\Z", done.stderr)
-        return float(time[1]) if time and done.status == 0 else None
+        found = re.search(r"^== (time|estimate): (.*)\n\Z", done.stderr, re.M)
+        if not found or done.status != 0:
+            return None
+        if found[1] == "time":
+            return Time(1000 * float(found[2].removesuffix(" ms")), "At n = 2^22")
+        call = json.loads(found[2])
+        where = f"Estimated for the {call['counts']['card_name']}, on {call['elements']:,} elements"
+        return Time(call["counts"]["estimated_us"], where)

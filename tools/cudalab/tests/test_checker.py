@@ -69,7 +69,9 @@ def learner(tmp_path, monkeypatch, capfd):
 def test_from_a_pass_through_each_kind_of_failure(learner, monkeypatch):
     learner.file.write_bytes(b"\xef\xbb\xbf// caf\xe9\r\n" + ANSWER.replace("\n", "\r\n").encode())
     time.sleep(0.02)  # a file saved in the clock tick in which a build starts is built again
-    assert "passes\n  It printed:\n    [n = 33]\n    thread 32 is here" in learner.check(status=0)
+    said = learner.check(status=0)
+    assert "passes\n  It printed:\n    [n = 33]\n    thread 32 is here" in said
+    assert "Estimated for the NVIDIA H100" in said
     built_at = (learner.work / judge.PROGRAM).stat().st_ctime_ns
 
     (learner.work / "fault").write_text("wrong")

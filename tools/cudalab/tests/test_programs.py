@@ -33,20 +33,20 @@ int main(int, char** argv) {
 """
 SLOW = """#include <cstdio>
 __global__ void columns(float* data) {
-  data[threadIdx.x * 32] += 1;
+  data[threadIdx.x * 32 + blockIdx.x * 1024] += 1;
 }
 __global__ void banks(float* out) {
-  __shared__ float tile[32][32];
-  tile[threadIdx.x][0] = 1;
+  __shared__ volatile float tile[32][32];
+  for (int i = 0; i < 32; ++i) tile[threadIdx.x][i] = 1;
   __syncthreads();
   out[threadIdx.x] = tile[0][0];
 }
 __global__ void rows(float* data) { data[threadIdx.x] += 1; }
 int main() {
   float* data;
-  cudaMalloc(&data, 4096);
-  cudaMemset(data, 0, 4096);
-  columns<<<1, 32>>>(data);
+  cudaMalloc(&data, 4096 * 4096);
+  cudaMemset(data, 0, 4096 * 4096);
+  columns<<<4096, 32>>>(data);
   banks<<<1, 32>>>(data);
   rows<<<1, 32>>>(data);
   cudaFree(data);
@@ -93,12 +93,13 @@ def test_the_profile_names_and_draws_the_worst_lines(tmp_path):
     (tmp_path / "slow.cu").write_text(SLOW)
     text = lab(tmp_path, "profile", "slow.cu", "--draw").stdout
     sentences = " ".join(text.split())
-    assert "worst line is slow.cu:3: its global loads are not coalesced" in sentences
+    assert "At slow.cu:3, its global loads are not coalesced" in sentences
     assert "touches 32 sectors, where 4 would hold" in sentences
-    assert "worst line is slow.cu:7: it has bank conflicts" in sentences
-    assert "No line of it wastes much" in text.partition("kernel rows")[2]
+    assert "At slow.cu:7, it has bank conflicts" in sentences
+    assert "At slow.cu" not in text.partition("kernel rows")[2]
     assert "byte      128 |  1  .  .  .  .  .  .  . |" in text
-    assert "and 24 more wavefronts" in text and not re.search(r"\d ms", text)
+    assert "and 24 more wavefronts" in text
+    assert re.search(r"Estimated time: [\d.]+ us, limited by ", text)
 
 
 @on_emulator
@@ -110,11 +111,19 @@ def test_a_lessons_profile_holds_just_its_steps(tmp_path):
 
 
 @on_emulator
-def test_the_table_tells_steps_apart_by_their_counts(tmp_path):
+def test_the_table_tells_steps_apart_by_their_counts_and_estimates(tmp_path):
     table = lab(tmp_path, "run", "01", "--n", "2^16").stdout
     rows = {row.split()[0]: row.split() for row in table.splitlines()[3:]}
-    assert (rows["strided"][6], rows["vectorized"][6]) == ("32.0", "16.0")
-    assert rows["strided"][5] != rows["vectorized"][5]
+    assert (rows["strided"][10], rows["vectorized"][10]) == ("32.0", "16.0")
+    assert float(rows["strided"][2]) > float(rows["vectorized"][2])
+
+
+@on_emulator
+def test_the_report_keeps_estimates_apart_from_times(tmp_path):
+    steps = json.loads(lab(tmp_path, "run", "01", "--n", "2^16", "--json").stdout)["steps"]
+    (strided,) = (step for step in steps if step["name"] == "strided")
+    assert strided["ms"] is None and strided["estimated_ms"] > 0
+    assert 0 < strided["estimated_ratio"] < 1 and "ratio" not in strided
 
 
 @on_emulator

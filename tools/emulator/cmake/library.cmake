@@ -10,6 +10,17 @@ endif()
 add_library(cudaemu SHARED ${sources})
 add_library(cudaemu-runtime STATIC ${slow_sources} "${generated}/unsupported.inc" "${generated}/per_thread.inc")
 
+# The time model's constants, as one JSON object in a C++ string.
+file(GLOB cards CONFIGURE_DEPENDS measure/constants/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cards})
+set(constants "{}")
+foreach(file IN LISTS cards)
+  get_filename_component(card "${file}" NAME_WE)
+  file(READ "${file}" text)
+  string(JSON constants SET "${constants}" ${card} "${text}")
+endforeach()
+file(CONFIGURE OUTPUT "${generated}/constants.inc" CONTENT "R\"(@constants@)\"" @ONLY)
+
 set_target_properties(cudaemu PROPERTIES NO_SONAME ON
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LINK_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/exports.map")
@@ -21,7 +32,7 @@ target_link_options(cudaemu PRIVATE ${EMULATOR_FLAGS} -Wl,-Bsymbolic -Wl,-z,node
 # Most of a small file's compile time goes on the standard headers, so a folder is one unit.
 set_target_properties(cudaemu PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(folder checks checks/copies checks/host checks/races checks/unset engine isa isa/matrix
-               isa/texture libraries/cublas profile ptx record report support)
+               isa/texture libraries/cublas profile profile/estimate ptx record report support)
   file(GLOB group src/${folder}/*.cpp)
   list(REMOVE_ITEM group ${slow_sources})
   string(MAKE_C_IDENTIFIER ${folder} name)

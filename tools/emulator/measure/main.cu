@@ -4,6 +4,8 @@
 //   once      the seconds that one launch takes on the clock
 //   events    the median microseconds of some launches in a row, by events
 //   profile   the emulator's profile of one launch
+//
+// PROGRAM card describes the card.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -67,6 +69,17 @@ std::string profile_of(const Launch& launch) {
   return cudaEmulatorEndProfile();
 }
 
+void describe_card() {
+  cudaDeviceProp card{};
+  int clock_khz = 0;
+  cudaGetDeviceProperties(&card, 0);
+  cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, 0);
+  std::printf(
+      "card\t%s\nmultiprocessors\t%d\nl2_bytes\t%d\nclock_mhz\t%d\ncuda\t%d\narchitecture\t%d\n",
+      card.name, card.multiProcessorCount, card.l2CacheSize, clock_khz / 1000, CUDART_VERSION,
+      10 * card.major + card.minor);
+}
+
 }  // namespace
 
 Family::Family(const char* name, void (*run)()) { families()[name] = run; }
@@ -93,6 +106,7 @@ void measure(const std::string& problem, const std::string& method, const Launch
 
 int main(int argc, char** argv) {
   mode = argc > 1 ? argv[1] : "";
+  if (mode == "card") return describe_card(), 0;
   if (mode != "once" && mode != "events" &&
       (mode != "profile" || cudaEmulatorBeginProfile == nullptr)) {
     std::fputs("give once, events, or on the emulator profile; and then any kernels' names\n",

@@ -15,6 +15,7 @@
 #include "checks/unset/checker.hpp"
 #include "checks/waiting_threads.hpp"
 #include "isa/isa.hpp"
+#include "profile/event_times.hpp"
 #include "profile/profile_file.hpp"
 #include "record/progress.hpp"
 #include "record/recorder.hpp"
@@ -51,6 +52,7 @@ Machine& make_machine() try {
   } else {
     machine.install<host::HostAccessChecker>(machine, nullptr);
   }
+  machine.install<profile::EventTimes>(machine);
   if (settings.profile) machine.install<profile::ProfileFile>(machine, *settings.profile);
   const Insight insight = settings.checking ? insight_of_checkers() : Insight{};
   if (settings.trace) machine.install<record::Tracer>(machine, insight);

@@ -125,6 +125,9 @@ void FunctionBuilder::decode(const ptx::Statement& statement) {
 void FunctionBuilder::append(Instruction instruction, const ptx::Statement& statement) {
   if (!instruction.synthetic) instruction.text = statement.opcode;
   instruction.position = statement.location;
+  instruction.is_approximate = statement.opcode.find(".approx") != std::string_view::npos ||
+                               statement.opcode.find(".full") != std::string_view::npos;
+  instruction.starts_rolled_loop = statement.follows_nounroll;
   if (statement.guard) {
     const std::optional<Operand> guard = find_register(statement.guard->name);
     if (!guard || guard->width != 0) throw ptx::SyntaxError("a guard that is not a predicate");

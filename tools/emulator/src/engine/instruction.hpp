@@ -92,8 +92,9 @@ struct MemoryEffect {
   Cache cache = Cache::normal;
   Update update = Update::add;
   Completion completion = Completion::group;  // also of a commit or a wait
-  Pointers pointers = unknown_pointer;        // from which the address may have been worked out
-  bool is_private = false;                    // those are all in shared or local memory
+  bool commits_copies = false, waits_for_copies = false;
+  Pointers pointers = unknown_pointer;  // from which the address may have been worked out
+  bool is_private = false;              // those are all in shared or local memory
 
   [[nodiscard]] bool has_address() const {
     return route != Route::none && route != Route::image && route != Route::builtin;
@@ -170,7 +171,9 @@ struct Instruction {
   Type type = Type::b32;         // the first that it names
   Type source_type = Type::b32;  // the last
   bool saturates = false;
-  bool is_wide = false;     // a product of twice the operands' width
+  bool is_approximate = false;
+  bool starts_rolled_loop = false;  // one that ptxas is told not to unroll
+  bool is_wide = false;             // a product of twice the operands' width
   bool is_aligned = false;  // a barrier that all threads must reach by this very instruction
   bool may_fuse = false;    // a float product or sum that names no rounding
   Dependence dependence = Dependence::none;

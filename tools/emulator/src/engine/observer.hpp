@@ -111,6 +111,7 @@ class Observer {
   virtual void on_allocate_in_stream(Operation&, Allocation&) {}
   // A stream-ordered free, which comes just before the memory is released.
   virtual void on_free_in_stream(Operation&, Allocation&) {}
+  virtual void on_prefetch(Operation&, Allocation&, Range, bool /*to_device*/) {}
   virtual void on_host_wait() {}  // Scheduler::known_to_host() has grown
 
   // A launch is about to take the results of an earlier one, and run no block. See repeats.hpp.
@@ -121,7 +122,9 @@ class Observer {
   virtual void on_call_failed(const FailedCall&) {}
   // The program has done what the manual leaves undefined, and the call goes on as a card's would.
   virtual void on_undefined_use(const Diagnostic&) {}
-  virtual void on_errors_read(ThreadId) {}            // the thread has asked for its last error
+  virtual void on_errors_read(ThreadId) {}  // the thread has asked for its last error
+  virtual void on_times_wanted() {}         // the program has made an event that can be timed
+  virtual void on_time_read() {}
   virtual void on_profiler_switch(bool /*is_on*/) {}  // cudaProfilerStart and cudaProfilerStop
   virtual void on_error_ahead() {}              // a chance to report first what may have caused it
   virtual void on_report(const Diagnostic&) {}  // once it has been written
@@ -182,7 +185,7 @@ class Observer {
   X(on_division_by_zero) X(on_fence) X(on_barrier_arrive) X(on_barrier) X(on_warp_operation)       \
   X(on_device_free) X(on_bad_access) X(on_bad_free) X(on_stack_overflow) X(on_lane_not_in_mask)    \
   X(on_block_stuck) X(on_undefined_use) X(on_profiler_switch) X(on_copy_step) X(on_barrier_step) \
-  X(on_report)
+  X(on_report) X(on_prefetch) X(on_times_wanted) X(on_time_read)
 // clang-format on
 
 // Those that hear of one event. Calling it tells them.

@@ -88,7 +88,11 @@ struct Operation : std::enable_shared_from_this<Operation> {
   bool may_be_repeated = false;  // see repeats.hpp
   bool has_run_blocks = false;   // as a kernel has, unless it was a repeat
 
-  // On the virtual clock, in seconds. An observer may set the duration before the operation ends.
+  // On the virtual clock, in seconds. An observer may set the first three before the operation
+  // ends.
+  enum class Engine : std::uint8_t { none, multiprocessors, copies_in, copies_out };
+  Engine engine = Engine::none;
+  double share_of_engine = 1;
   double duration = 0;
   double starts_at = 0;
   double ends_at = 0;

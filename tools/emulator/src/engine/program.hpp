@@ -42,6 +42,9 @@ struct Reach {
     MemoryEffect effect;
   };
   std::vector<GlobalAccess> global_accesses;  // one of each sort
+
+  // The least and the greatest of their instructions' ids.
+  [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> ids() const;
 };
 
 struct Function {

@@ -60,6 +60,15 @@ Reach reach_of(const Function& root) {
 
 }  // namespace
 
+std::pair<std::uint32_t, std::uint32_t> Reach::ids() const {
+  std::pair<std::uint32_t, std::uint32_t> range{UINT32_MAX, 0};
+  for (const Code* code : codes) {
+    range = {std::min(range.first, code->instructions.front().id),
+             std::max(range.second, code->instructions.back().id)};
+  }
+  return range;
+}
+
 const Reach& Function::reach() const {
   // A kernel that has been decoded since may have taken another function's address.
   const auto is_decoded = [&](const Function* function) {

@@ -82,7 +82,6 @@ bool Repeats::replay(const Launch& launch, Operation& operation) {
     allocation.attachments.get<LastHash>() = {allocation.version, outcome->after[index].hash};
   }
   history->runs = 1;
-  operation.duration = outcome->operation->duration;
   machine_.observers.on_repeat(operation, *outcome->operation);
   return true;
 }

@@ -69,7 +69,7 @@ WorkPointer Scheduler::enqueue(std::shared_ptr<const Task> task, std::string str
                                const WorkList& predecessors) {
   WorkPointer work = make_work(std::move(task), std::move(stream), predecessors);
   join_chain(work, predecessors);
-  work->starts_at = machine_.clock.enqueue(*work);
+  work->starts_at = machine_.clock.now();
   add_predecessors(work, predecessors);
   machine_.observers.on_enqueue(*work);
   if (work->blockers == 0) ready_.insert(work);

@@ -21,6 +21,7 @@ struct alignas(64) Shape {
   Mask follows = 0;  // the lanes whose bytes come straight after those of the lane before
   Mask repeats = 0;  // and those whose bytes are the same
   std::int32_t lowest = 0, highest = 0;  // of the distances
+  std::uint32_t any_distance = 0;        // their bits together, which shows their alignment
   std::uint64_t hash = 0;                // differs, in practice, whenever the shapes do
 };
 

@@ -145,7 +145,10 @@ void take_steps(Warp& warp, const Instruction& instruction, Mask lanes) {
 
 Execute decode_group_step(Decoder& decoder) {
   using enum CopyStep::Kind;
-  if (decoder.take("commit_group")) return take_steps<commit>;
+  MemoryEffect& memory = decoder.instruction.memory;
+  memory.commits_copies = decoder.take("commit_group");
+  if (memory.commits_copies) return take_steps<commit>;
+  memory.waits_for_copies = decoder.has("wait_all") || decoder.has("wait_group");
   if (decoder.take("wait_all")) return take_steps<commit, wait>;
   if (!decoder.take("wait_group")) return nullptr;
   decoder.instruction.immediate = decoder.operand(0).value;

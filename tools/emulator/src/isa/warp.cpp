@@ -109,7 +109,8 @@ class Group {
       source[lane] = valid ? wanted : lane;
       return valid;
     });
-    for (const unsigned lane : EachLane{lanes}) source_[lane] = source[lane];
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      source_[lane] = (lanes & lane_bits[lane]) != 0 ? source[lane] : source_[lane];
     return in_range;
   }
 
@@ -200,7 +201,21 @@ Mask try_group(Warp& warp, const Instruction& operation, Mask mask) {
   return group.lanes();
 }
 
+// Nearly always the whole warp comes together, with a full mask.
+bool try_whole_warp(Warp& warp, const Instruction& instruction, Mask lanes) {
+  const Mask* masks = warp.read<Mask>(instruction.in.back());
+  if (lanes != all_lanes ||
+      lanes_where([&](unsigned lane) { return masks[lane] != all_lanes; }) != 0)
+    return false;
+  Group group(warp, all_lanes);
+  group.add(warp.waiting.front());
+  group.execute();
+  warp.resume(0, all_lanes);
+  return true;
+}
+
 void meet(Warp& warp, const Instruction& instruction, Mask lanes) {
+  if (lanes != 0 && try_whole_warp(warp, instruction, lanes)) return;
   Lanes<Mask> masks{};
   if (lanes == 0) {  // threads have ended, so look again at all the lanes that wait here
     for (const Path& path : warp.waiting) {

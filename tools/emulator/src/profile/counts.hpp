@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "engine/lanes.hpp"
+#include "profile/estimate/traffic.hpp"
 
 namespace emulator::profile {
 
@@ -43,6 +44,7 @@ struct Counts {
         std::max(global_atomics_on_one_address, other.global_atomics_on_one_address);
     shared_atomics_on_one_address =
         std::max(shared_atomics_on_one_address, other.shared_atomics_on_one_address);
+    near.add(other.near);
     global_example.keep_if_worse(other.global_example);
     shared_example.keep_if_worse(other.shared_example);
   }
@@ -53,6 +55,7 @@ struct Counts {
   // The most atomics that one address has had: in one launch, or for shared memory in one block.
   std::uint64_t global_atomics_on_one_address = 0;
   std::uint64_t shared_atomics_on_one_address = 0;
+  NearTraffic near;  // for the estimate
   Example global_example;
   Example shared_example;
 };

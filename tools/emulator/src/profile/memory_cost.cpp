@@ -1,6 +1,7 @@
 #include "profile/memory_cost.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace emulator::profile {
 namespace {
@@ -19,44 +20,8 @@ bool fits_in_one_row_of_banks(const Access& access) {
          static_cast<std::int32_t>((banks - 1) * bank_bytes);
 }
 
-}  // namespace
-
-TouchedLines::TouchedLines(const Access& access) {
-  access.for_each_run([&](Range run) {
-    for_each_piece<cache_line_bytes>(
-        {access.region->address + run.first, run.count}, [&](std::uint64_t number, Range bytes) {
-          LinePart& part = part_of(number);
-          for_each_piece<sector_bytes>(bytes, [&](std::uint64_t sector, Range in_sector) {
-            part.bytes[sector] |= UINT32_MAX >> (sector_bytes - in_sector.count) << in_sector.first;
-          });
-        });
-  });
-}
-
-LinePart& TouchedLines::part_of(std::uint64_t number) {
-  for (std::size_t i = count_; number >= lowest_ && number <= highest_ && i-- > 0;) {
-    if (parts_[i].number == number) return parts_[i];
-  }
-  lowest_ = std::min(lowest_, number);
-  highest_ = std::max(highest_, number);
-  return parts_[count_++] = {number, {}};
-}
-
-Cost TouchedLines::sectors() const {
-  unsigned sectors = 0, bytes = 0;
-  for (const LinePart& part : parts()) {
-    sectors += std::popcount(part.sectors());
-    for (const std::uint32_t sector : part.bytes) bytes += std::popcount(sector);
-  }
-  return {sectors, (bytes + sector_bytes - 1) / sector_bytes};
-}
-
-Cost wavefronts_of(const Access& access) {
+Cost count_wavefronts(const Access& access, unsigned unit) {
   const bool is_atomic = access.kind == AccessKind::atomic;
-  const unsigned unit = std::max(access.bytes, bank_bytes);
-  if (access.is_contiguous() && access.bytes == unit) return {unit / bank_bytes, unit / bank_bytes};
-  if (unit == bank_bytes && !is_atomic && fits_in_one_row_of_banks(access)) return {1, 1};
-
   // Wider accesses are served half or a quarter of the warp at a time.
   const unsigned bank_groups = banks * bank_bytes / unit;
   unsigned lanes_together = bank_groups;
@@ -79,10 +44,93 @@ Cost wavefronts_of(const Access& access) {
   return cost;
 }
 
+// A request's costs depend on little but its shape, which has mostly been seen before.
+std::uint64_t key_of(const Access& access, unsigned unit, std::uint64_t first_byte) {
+  const unsigned kind = unsigned{access.kind == AccessKind::atomic} << 1 |
+                        unsigned{access.instruction.is_plain(AccessKind::load)};
+  return access.shape->hash + (first_byte << 8 | unit << 2 | kind) * 0x9e3779b97f4a7c15;
+}
+
+template <class Known>
+Known& place_for(std::uint64_t key) {
+  // On the heap, since a library that is loaded late, as by Python, has little room of this kind.
+  thread_local const auto known = std::make_unique<std::array<Known, 1024>>();
+  return (*known)[key >> 54];
+}
+
+void find_lines(const Access& access, std::int64_t first_byte, Footprint& footprint) {
+  Lanes<std::int32_t> lines;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    lines[lane] = static_cast<std::int32_t>((first_byte + access.offset[lane]) >>
+                                            std::countr_zero(cache_line_bytes));
+  unsigned count = 0, sectors = 0, bytes = 0;
+  for (Mask rest = access.lanes; rest != 0;) {
+    const std::int32_t line = lines[first_lane(rest)];
+    const Mask lanes = rest & lanes_where([&](unsigned lane) { return lines[lane] == line; });
+    rest &= ~lanes;
+    std::array<std::uint32_t, cache_line_bytes / sector_bytes> touched{};  // a bit for each byte
+    for (const unsigned lane : EachLane{lanes}) {
+      const unsigned byte = (first_byte + access.offset[lane]) & (cache_line_bytes - 1);
+      touched[byte / sector_bytes] |= ~0U >> (sector_bytes - access.bytes) << byte % sector_bytes;
+    }
+    unsigned some = 0, whole = 0, in_line = 0;
+    for (unsigned sector = 0; sector < touched.size(); ++sector) {
+      some |= unsigned{touched[sector] != 0} << sector;
+      whole |= unsigned{~touched[sector] == 0} << sector;
+      in_line += std::popcount(touched[sector]);
+    }
+    footprint.all_parts[count++] = {line, lanes, static_cast<std::uint8_t>(some),
+                                    static_cast<std::uint8_t>(whole),
+                                    static_cast<std::uint8_t>(in_line)};
+    sectors += std::popcount(some);
+    bytes += in_line;
+  }
+  footprint.line_count = count;
+  footprint.sectors = {sectors, (bytes + sector_bytes - 1) / sector_bytes};
+}
+
+}  // namespace
+
+const Footprint& footprint_of(const Access& access) {
+  const unsigned first_byte = (access.region->address + access.start) % cache_line_bytes;
+  const std::uint64_t key = key_of(access, access.bytes, first_byte);
+  auto& footprint = place_for<Footprint>(key);
+  if (footprint.key != key) {
+    footprint.key = key;
+    find_lines(access, first_byte, footprint);
+    footprint.wavefronts = wavefronts_of(access).actual;
+  }
+  return footprint;
+}
+
+Cost wavefronts_of(const Access& access, unsigned bytes) {
+  const bool is_atomic = access.kind == AccessKind::atomic;
+  const unsigned unit = std::max({access.bytes, bytes, bank_bytes});
+  if (access.is_contiguous() && access.bytes == unit) return {unit / bank_bytes, unit / bank_bytes};
+  if (unit == bank_bytes && !is_atomic && fits_in_one_row_of_banks(access)) return {1, 1};
+
+  struct Known {
+    std::uint64_t key;
+    Cost cost;
+  };
+  const std::uint64_t key = key_of(access, unit, access.start % bank_bytes);
+  auto& slot = place_for<Known>(key);
+  if (slot.key != key) slot = {key, count_wavefronts(access, unit)};
+  return slot.cost;
+}
+
 unsigned distinct_addresses(const Access& access) {
-  unsigned count = 0;
-  for_each_distinct(access, access.lanes, access.bytes, [&](unsigned, Mask) { ++count; });
-  return count;
+  if (access.has_one_address()) return 1;
+  struct Known {
+    std::uint64_t key;
+    unsigned count;
+  };
+  auto& slot = place_for<Known>(access.shape->hash);
+  if (slot.key != access.shape->hash) {
+    slot = {access.shape->hash, 0};
+    for_each_distinct(access, access.lanes, access.bytes, [&](unsigned, Mask) { ++slot.count; });
+  }
+  return slot.count;
 }
 
 }  // namespace emulator::profile

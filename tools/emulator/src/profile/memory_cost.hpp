@@ -19,36 +19,35 @@ struct Cost {
 
 // The part of one cache line that a request touches.
 struct LinePart {
-  std::uint64_t number;  // the line's address, over its size
-  std::array<std::uint32_t, cache_line_bytes / sector_bytes>
-      bytes;  // a bit for each, sector by sector
-
-  // A bit for each.
-  [[nodiscard]] unsigned sectors() const {
-    return unsigned{bytes[0] != 0} | unsigned{bytes[1] != 0} << 1 | unsigned{bytes[2] != 0} << 2 |
-           unsigned{bytes[3] != 0} << 3;
-  }
+  std::int32_t line;  // counted from the one that the first lane's bytes are in
+  Mask lanes;
+  std::uint8_t sectors, whole_sectors;  // a bit for each
+  std::uint8_t bytes;
 };
 
-// The different lines of global memory that the lanes touch.
-class TouchedLines {
- public:
-  explicit TouchedLines(const Access& access);
+// What a request touches in global memory.
+struct Footprint {
+  [[nodiscard]] std::span<const LinePart> parts() const { return {all_parts.data(), line_count}; }
 
-  [[nodiscard]] std::span<const LinePart> parts() const { return {parts_.data(), count_}; }
-  [[nodiscard]] Cost sectors() const;
-
- private:
-  LinePart& part_of(std::uint64_t number);
-
-  Lanes<LinePart> parts_;
-  std::size_t count_ = 0;
-  std::uint64_t lowest_ = UINT64_MAX, highest_ = 0;
+  std::uint64_t key = 0;  // of the requests that have it
+  Cost sectors{};
+  unsigned wavefronts = 0;  // in the L1 cache
+  unsigned line_count = 0;
+  Lanes<LinePart> all_parts;
 };
+
+// It lasts until the thread's next call.
+const Footprint& footprint_of(const Access& access);
+
+// The number of the line that the first lane's bytes are in: its address, over its size.
+inline std::uint64_t first_line_of(const Access& access) {
+  return (access.region->address + access.start) / cache_line_bytes;
+}
 
 // The passes that shared memory needs. In each, a bank delivers one word, to any number of lanes,
 // or carries out one lane's atomic.
-Cost wavefronts_of(const Access& access);
+// With `bytes`, it is for the wider access that this one is a part of.
+Cost wavefronts_of(const Access& access, unsigned bytes = 0);
 
 // Constant memory gives a warp one address at a time.
 unsigned distinct_addresses(const Access& access);

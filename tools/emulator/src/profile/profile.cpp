@@ -1,7 +1,10 @@
 #include "profile/profile.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
+#include "profile/memory_cost.hpp"
 
 namespace emulator::profile {
 namespace {
@@ -18,10 +21,54 @@ std::uint64_t threads_in(const Launch& launch) {
 
 }  // namespace
 
+void Kernel::add(const Measurement& measurement) {
+  const Launch& launch = measurement.launch;
+  ++launches;
+  blocks += launch.grid.count();
+  threads += threads_in(launch);
+  if (threads_in(launch) > threads_in(largest_launch)) largest_launch = launch;
+  tally.add(measurement.tally);
+  if (!measurement.detail) return;
+
+  const auto& [demands, estimate, found] = *measurement.detail;
+  cycles += estimate.cycles;
+  fixed_cycles += estimate.fixed_cycles;
+  busiest_cycles += estimate.cycles * estimate.busiest;
+  cycles_by_limit[estimate.limit] += estimate.cycles;
+  for (const Remedy& remedy : found) {
+    Remedy& sum = remedies[remedy.kind];
+    sum = {remedy.kind, remedy.saved_cycles > sum.saved_cycles ? remedy.line : sum.line,
+           sum.saved_cycles + remedy.saved_cycles};
+  }
+  std::map<const Allocation*, double> fetched;
+  for (const InstructionDemand& each : demands) {
+    cycles_by_line[each.instruction->line] += std::max(
+        0.0,
+        std::inner_product(each.demand.begin(), each.demand.end(), estimate.weights.begin(), 0.0));
+    dram_bytes += each.dram_bytes;
+    read_sectors += each.counts.near.read_sectors;
+    read_sectors_from_l2 += each.read_sectors_from_l2;
+    read_sectors_from_dram += each.read_sectors_from_dram;
+    if (const Allocation* memory = each.counts.near.input.get()) {
+      inputs.try_emplace(memory->address, Input{memory->name, memory->allocated_at})
+          .first->second.read_bytes += static_cast<double>(each.counts.global_load_bytes);
+      fetched[memory] += each.read_sectors_from_dram * sector_bytes;
+    }
+  }
+  for (const auto& [memory, bytes] : fetched)
+    inputs[memory->address].bytes += std::min(bytes, static_cast<double>(memory->allocated_size));
+}
+
 void Profile::start() {
-  Meter::install(machine_);
-  stop();
+  if (std::exchange(is_started_, true)) return;
+  ++meter_.profiles;
   machine_.observers.add(*this);
+}
+
+void Profile::stop() {
+  if (!std::exchange(is_started_, false)) return;
+  --meter_.profiles;
+  machine_.observers.remove(*this);
 }
 
 void Profile::on_transfer(const Transfer& transfer) {
@@ -32,21 +79,25 @@ void Profile::on_transfer(const Transfer& transfer) {
 }
 
 void Profile::on_operation_end(Operation& operation) {
+  using enum Operation::Kind;
+  if (operation.kind == marker || operation.kind == allocate || operation.kind == free) return;
+  end_ = std::max(end_, operation.ends_at);
+  if (operation.kind == library) not_estimated_.insert(operation.name);
+  if (timeline_.size() < max_spans) {
+    timeline_.push_back({operation.name, operation.stream, operation.kind,
+                         operation.starts_at - start_, operation.ends_at - start_});
+  } else {
+    ++spans_left_out_;
+  }
+
   const auto* measured = operation.attachments.find<Measured>();
   if (measured == nullptr) return;
   const Launch& launch = (*measured)->launch;
-  const auto found = std::ranges::find(kernels_, launch.kernel, &Kernel::function);
-  Kernel& kernel = found != kernels_.end()
-                       ? *found
-                       : kernels_.emplace_back(Kernel{.function = launch.kernel,
-                                                      .largest_launch = launch,
-                                                      .tally = Tally(launch.kernel->reach())});
-  ++kernel.launches;
-  if (operation.parent != nullptr) ++kernel.launches_from_device;
-  kernel.blocks += launch.grid.count();
-  kernel.threads += threads_in(launch);
-  if (threads_in(launch) > threads_in(kernel.largest_launch)) kernel.largest_launch = launch;
-  kernel.tally.add((*measured)->tally);
+  const auto found = std::ranges::find(
+      kernels_, launch.kernel, [](const Kernel& each) { return each.largest_launch.kernel; });
+  Kernel& sums = found != kernels_.end() ? *found : kernels_.emplace_back(launch);
+  sums.add(**measured);
+  if (operation.parent != nullptr) ++sums.launches_from_device;
 }
 
 }  // namespace emulator::profile

@@ -26,14 +26,8 @@ unsigned float_operations_in(const Instruction& instruction) {
 
 }  // namespace
 
-Tally::Tally(const Reach& reach) {
-  std::uint32_t last_id = 0;
-  for (const Code* code : reach.codes) {
-    first_id_ = std::min(first_id_, code->instructions.front().id);
-    last_id = std::max(last_id, code->instructions.back().id);
-  }
-  sites_.resize(last_id - first_id_ + 1);
-}
+Tally::Tally(const Reach& reach)
+    : first_id_(reach.ids().first), sites_(reach.ids().second - first_id_ + 1) {}
 
 void Tally::add(const Tally& other) {
   threads_that_load += other.threads_that_load;

@@ -58,7 +58,7 @@ class Tally {
     return site.accesses != nullptr ? *site.accesses : *(site.accesses = &accesses_.emplace_back());
   }
 
-  std::uint32_t first_id_ = UINT32_MAX;
+  std::uint32_t first_id_;
   std::vector<Site> sites_;
   std::deque<Counts> accesses_;
 };

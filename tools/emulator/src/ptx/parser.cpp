@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include <utility>
+
 #include "ptx/lexer.hpp"
 
 namespace emulator::ptx {
@@ -247,6 +249,7 @@ class BodyParser {
       } else if (lexer_.accept(".loc")) {
         parse_location();
       } else if (lexer_.accept(".pragma") || lexer_.peek() == ";") {
+        saw_nounroll_ |= lexer_.peek() == "\"nounroll\"";
         lexer_.skip_statement();
       } else if (lexer_.at_directive()) {
         parse_declaration(lexer_, {.scope = scope_}, body_.variables);
@@ -299,6 +302,7 @@ class BodyParser {
     if (lexer_.accept("@")) statement.guard = parse_scalar(lexer_);
     statement.opcode = lexer_.word();
     if (lexer_.accept(":")) return parse_label(statement.opcode);
+    statement.follows_nounroll = std::exchange(saw_nounroll_, false);
     while (lexer_.at_directive()) {  // inline PTX may put spaces between modifiers
       statement.opcode = {statement.opcode.begin(), lexer_.next().end()};
     }
@@ -310,6 +314,7 @@ class BodyParser {
   Body body_;
   std::uint32_t scope_ = 0;
   int location_ = -1;
+  bool saw_nounroll_ = false;
   std::map<Position, int> latest_at_;
 };
 

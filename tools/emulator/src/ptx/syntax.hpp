@@ -90,6 +90,7 @@ struct Statement {
   std::vector<Operand> operands;
   std::uint32_t scope = 0;
   int location = -1;
+  bool follows_nounroll = false;  // the pragma, which stands at the top of a loop
 };
 
 struct Label {

@@ -13,6 +13,7 @@ cudaError_t create_event(const char* name, cudaEvent_t* result, unsigned flags) 
     cudaEvent_t& handle = output(result);
     handle = &handles().make<Event>();
     handle->flags = flags;
+    if ((flags & cudaEventDisableTiming) == 0) machine().observers.on_times_wanted();
   });
 }
 
@@ -100,6 +101,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api_call(__func__, [&] {
     output(milliseconds) = static_cast<float>(1000 * (time_of(end) - time_of(start)));
+    machine().observers.on_time_read();
   });
 }
 

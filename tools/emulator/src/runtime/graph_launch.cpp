@@ -241,6 +241,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t in) {
     WorkList before = work_before_next(stream);
     before.push_back(executable.last_launch);
     check_memory_is_free(executable);
+    machine().clock.make_call(true);
     for (const Graph* graph : with_subgraphs(*executable.graph)) {
       for (Condition* condition : graph->conditions) {
         if (condition->is_reset_at_launch) condition->value = condition->default_value;

@@ -68,6 +68,21 @@ class ManagedRange {
   Allocation* allocation_;
 };
 
+struct PrefetchCommand : BriefCommand {
+  PrefetchCommand(const void* pointer, std::size_t count, bool to_device)
+      : BriefCommand(Operation::Kind::prefetch),
+        memory(machine().memory.find(address_of(pointer))->shared_from_this()),
+        bytes{memory->index_of(address_of(pointer)), count},
+        to_device(to_device) {}
+  void run(Work& work) const override {
+    if (!memory->freed) machine().observers.on_prefetch(work, *memory, bytes, to_device);
+  }
+
+  AllocationPointer memory;
+  Range bytes;
+  bool to_device;
+};
+
 void require_paging() {
   if (properties().concurrentManagedAccess != 0) return;
   fail(cudaErrorInvalidDevice, "the device does not have concurrentManagedAccess",
@@ -135,7 +150,7 @@ cudaError_t CUDA_13_FORM(cudaMemPrefetchAsync)(const void* pointer, size_t bytes
     require(flags == 0, "the flags must be 0");
     require_paging();
     const int device = device_at(location);
-    submit(stream, std::make_shared<Command>());
+    submit(stream, std::make_shared<PrefetchCommand>(pointer, bytes, device != cudaCpuDeviceId));
     range.set(&Page::prefetched_to, device);
   });
 }

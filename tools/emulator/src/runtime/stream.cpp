@@ -96,6 +96,7 @@ WorkPointer submit(cudaStream_t handle, CommandPointer command) {
     capture_command(stream, std::move(command));
     return nullptr;
   }
+  machine().clock.make_call(command->kind == Operation::Kind::kernel);
   WorkPointer work = scheduler().enqueue(std::move(command), stream.name, work_before_next(stream));
   set_last_work(stream, work);
   scheduler().run_what_can_run();

@@ -1,3 +1,6 @@
-emulator_test_program(nine-kernels nine_kernels.cu OPTIONS -O2)
+emulator_test_program(nine_kernels nine_kernels.cu OPTIONS -O2)
+emulator_test_program(requests requests.cu)
 emulator_test_program(patterns patterns.cu)
 emulator_python_test("the profile and the trace" test_profile.py)
+emulator_test_program(timing timing.cu OPTIONS -O1 -arch=sm_75)
+emulator_python_test(estimates test_estimates.py)

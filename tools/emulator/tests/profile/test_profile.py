@@ -11,18 +11,7 @@ PROGRAMS = Path(os.environ["TEST_PROGRAMS"])
 FIELDS = [
     f"global_{kind}_{count}" for kind in ("load", "store") for count in ("sectors", "requests")
 ]
-# From Nsight Compute on a GPU: the four global counts, and the shared load wavefronts.
-HARDWARE = {
-    "add": (4194304, 1048576, 2097152, 524288, 0),
-    "strided": (2097152, 65536, 1048576, 32768, 0),
-    "add4": (262144, 16384, 131072, 8192, 0),
-    "matmul": (2097152, 524288, 32768, 8192, 6295357),
-    "reduce<0>": (524288, 131072, 16384, 16384, 1574190),
-    "reduce<1>": (524288, 131072, 16384, 16384, 1586779),
-    "reduce<2>": (524288, 131072, 16384, 16384, 418609),
-    "transpose<0>": (131072, 32768, 131072, 32768, 1048715),
-    "transpose<1>": (131072, 32768, 131072, 32768, 33163),
-}
+HARDWARE = json.loads((Path(__file__).parent / "counts.json").read_text())  # see record_counts.py
 
 
 def run(program, *arguments, **variables):
@@ -40,15 +29,29 @@ def profile(folder, *command):
 
 
 def test_nine_kernels_agree_with_the_hardware(tmp_path):
-    kernels, _, printed = profile(tmp_path, "nine-kernels")
+    kernels, _, printed = profile(tmp_path, "nine_kernels")
     sums = [int(line.split()[-1]) for line in printed.splitlines()]
     assert sums == [294880] * 3 + [226456226] + [37747194] * 3 + [147428] * 2
-    assert list(kernels) == list(HARDWARE)
-    for name, (*expected, wavefronts) in HARDWARE.items():
-        assert [kernels[name][field] for field in FIELDS] == expected
+    assert list(kernels) == list(HARDWARE["nine_kernels"])
+    for name, counted in HARDWARE["nine_kernels"].items():
+        assert [kernels[name][field] for field in FIELDS] == [counted[field] for field in FIELDS]
         # ptxas merges 16 of matmul's 32 shared loads into 4, which take 2 wavefronts each.
-        merged = 24 / 32 if name == "matmul" else 1
-        assert kernels[name]["shared_load_wavefronts"] * merged == pytest.approx(wavefronts, 0.05)
+        wavefronts = kernels[name]["shared_load_wavefronts"] * (24 / 32 if name == "matmul" else 1)
+        assert wavefronts == pytest.approx(counted["shared_load_wavefronts"], 0.05)
+
+
+def test_matrices_copies_atomics_and_constants_agree_with_the_hardware(tmp_path):
+    kernels, _, _ = profile(tmp_path, "requests")
+    assert list(kernels) == list(HARDWARE["requests"])
+    for name, counted in HARDWARE["requests"].items():
+        expected = dict(counted)
+        # A card keeps a kernel's parameters in constant memory too.
+        expected["constant_load_addresses"] -= 2
+        if not name.startswith("constant"):
+            del expected["constant_load_addresses"]
+        if name.startswith("copy"):  # Nsight Compute does not count their stores among the others
+            del expected["shared_store_wavefronts"]
+        assert {field: kernels[name][field] for field in expected} == expected, name
 
 
 @pytest.mark.parametrize("stride", [1, 2, 32, 33, *random.Random(1).sample(range(3, 65), 6)])

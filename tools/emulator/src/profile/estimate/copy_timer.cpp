@@ -1,0 +1,48 @@
+#include "profile/estimate/copy_timer.hpp"
+
+#include "profile/estimate/migration.hpp"
+
+namespace emulator::profile {
+namespace {
+
+using Engine = Operation::Engine;
+
+// Empty for the device's own memory.
+std::string host_memory_of(const Rows& rows) {
+  if (rows.allocation == nullptr) return "pageable";
+  const MemoryKind kind = rows.allocation->kind;
+  return kind == MemoryKind::pinned || kind == MemoryKind::registered ? "pinned" : "";
+}
+
+}  // namespace
+
+CopyTimer::CopyTimer(Machine& machine, const Constants& constants) : constants_(constants) {
+  machine.clock.launch_seconds = constants.seconds(constants.host_launch);
+  machine.clock.call_seconds = constants.seconds(constants.host_call);
+}
+
+void CopyTimer::on_transfer(const Transfer& transfer) {
+  Operation& operation = transfer.operation;
+  if (operation.kind == Operation::Kind::library || !transfer.to) return;
+  const std::string to = host_memory_of(*transfer.to),
+                    from = transfer.from ? host_memory_of(*transfer.from) : "";
+  const auto [name, engine] =
+      !transfer.from  ? std::pair<std::string, Engine>("set", Engine::multiprocessors)
+      : !from.empty() ? std::pair("from_" + from, Engine::copies_in)
+      : !to.empty()   ? std::pair("to_" + to, Engine::copies_out)
+                      : std::pair<std::string, Engine>("within_device", Engine::multiprocessors);
+  const CopyCost& cost = constants_.copies.at(name);
+  const auto bytes = static_cast<double>(transfer.to->count * transfer.to->first.count);
+  operation.engine = engine;
+  operation.duration +=
+      constants_.seconds((operation.duration == 0 ? cost.start : 0) + bytes * cost.byte);
+}
+
+void CopyTimer::on_prefetch(Operation& operation, Allocation& managed, Range bytes,
+                            bool to_device) {
+  const std::uint64_t moved = (to_device ? bring_to_device : bring_to_host)(managed, bytes);
+  operation.engine = to_device ? Engine::copies_in : Engine::copies_out;
+  operation.duration = constants_.seconds(static_cast<double>(moved) * constants_.prefetched_byte);
+}
+
+}  // namespace emulator::profile
