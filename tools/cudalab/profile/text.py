@@ -122,12 +122,16 @@ def memory_use(kernel: Counts) -> str:
     return text
 
 
-def roofline(kernel: Counts, peaks: Counts) -> str:
+def main_arithmetic(kernel: Counts) -> tuple[str, int]:
+    """The roof that a kernel is under, and the operations that count there."""
     if kernel["tensor_operations"]:
-        kind, operations = "tensor", kernel["tensor_operations"]
-    else:
-        is_double = kernel["double_operations"] > kernel["float_operations"] / 4
-        kind, operations = "double" if is_double else "float", kernel["float_operations"]
+        return "tensor", kernel["tensor_operations"]
+    is_double = kernel["double_operations"] > kernel["float_operations"] / 4
+    return "double" if is_double else "float", kernel["float_operations"]
+
+
+def roofline(kernel: Counts, peaks: Counts) -> str:
+    kind, operations = main_arithmetic(kernel)
     if not operations or not kernel["dram_bytes"]:
         return ""
     ridge = peaks[f"{kind}_operations_per_second"] / peaks["dram_bytes_per_second"]
