@@ -58,6 +58,11 @@ else()
   add_subdirectory("${LAB_ROOT}/tools/emulator" "${CMAKE_BINARY_DIR}/emulator")
   set(LAB_NVCC_EMU "${CMAKE_BINARY_DIR}/emulator/bin/nvcc-emu")
   set(CMAKE_CUDA_COMPILER_LAUNCHER "${Python3_EXECUTABLE}" "${LAB_NVCC_EMU}")
+  # A build system does not watch a launcher, but it compiles again when a flag changes.
+  get_directory_property(modules DIRECTORY "${LAB_ROOT}/tools/emulator" DEFINITION compiler_modules)
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E cat ${modules} OUTPUT_VARIABLE launcher_text)
+  string(MD5 launcher_hash "${launcher_text}")
+  string(APPEND CMAKE_CUDA_FLAGS " -DLAB_NVCC_EMU_HASH=${launcher_hash}")
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)
   set(CMAKE_CUDA_RESOLVE_DEVICE_SYMBOLS OFF)  # the emulator links device code as the program runs
   # Installed programs are in bin/ and in libexec/cuda-lab/<lesson>/, and the emulator is in lib/.
