@@ -13,6 +13,8 @@ namespace emulator {
 // A set of the bytes of one allocation. Several threads may add to it at once.
 class ByteSet {
  public:
+  static constexpr std::uint64_t page_bytes = 16 << 10;
+
   explicit ByteSet(std::uint64_t size)
       : size_(size),
         words_per_page_(std::min(size + 63, page_bytes) / 64),
@@ -34,11 +36,14 @@ class ByteSet {
 
   // The first byte of the range that is in the set.
   [[nodiscard]] std::optional<std::uint64_t> first_in(Range range) const;
+  // Whether any byte of that page is. This takes no search.
+  [[nodiscard]] bool reaches_page(std::uint64_t number) const {
+    return whole_.overlaps({number * page_bytes, page_bytes}) || pages_.find(number) != nullptr;
+  }
   // The runs come in no particular order, and may touch or overlap.
   void for_each_run(const std::function<void(Range)>& visit) const;
 
  private:
-  static constexpr std::uint64_t page_bytes = 16 << 10;
   using Page = std::vector<std::uint64_t>;
 
   [[gnu::always_inline]] void add_bits(std::uint64_t word, std::uint64_t bits) {

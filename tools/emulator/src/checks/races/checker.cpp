@@ -46,6 +46,21 @@ struct RaceChecker::Site : Footprints::Entry {
       std::pair<std::uint64_t, std::uint32_t>;  // the allocation's address, and the line's number
   Key key;
   bool may_be_written = false;
+  mutable std::uint64_t page_with_no_rival = UINT64_MAX;  // the last that was found
+
+  // Streams that share out an array have many rivals, and nearly all their accesses are near none.
+  [[nodiscard]] bool is_near_rival(const Access& access) const {
+    bool is_near = false;
+    access.for_each_run([&](Range run) {
+      for_each_piece<ByteSet::page_bytes>(run, [&](std::uint64_t page, Range /*part*/) {
+        if (is_near || page == page_with_no_rival) return;
+        is_near = std::ranges::any_of(
+            rivals, [&](const Rival& rival) { return rival.mark->bytes->reaches_page(page); });
+        if (!is_near) page_with_no_rival = page;
+      });
+    });
+    return is_near;
+  }
 };
 
 // On a journal.
@@ -244,6 +259,7 @@ RaceChecker::Site RaceChecker::enter(const Access& access, What what) {
 
 void RaceChecker::check_rivals(const Access& access, const Site& site,
                                const Accessor& accessor) const {
+  if (!site.is_near_rival(access)) return;
   const What what = accessor.stamp.what;
   const VectorClock clock = accessor.clock();
   Journal& journal = *access.warp.block.journal;

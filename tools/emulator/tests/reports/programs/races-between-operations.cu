@@ -167,3 +167,18 @@ CASE(same_flag) {
   fill<<<1, 1, 0, streams[0]>>>(memory, 1);
   fill<<<1, 1, 0, streams[1]>>>(memory, 1);
 }
+
+// fault: two streams share out a large array, and only the last element of one part is in both
+__global__ void number_part(int* part, int count) {
+  for (int i = threadIdx.x; i < count; i += blockDim.x) part[i] = i;  // here
+}
+CASE(parts_overlap) {
+  constexpr int half = 1 << 14;
+  int* array = nullptr;
+  cudaMalloc(&array, 2 * half * sizeof(int));
+  cudaStream_t streams[2];
+  for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+  number_part<<<1, 64, 0, streams[0]>>>(array + half, half);
+  number_part<<<1, 64, 0, streams[1]>>>(array, half + 1);
+  cudaFree(array);
+}
