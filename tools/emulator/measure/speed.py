@@ -11,14 +11,23 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from programs import HERE, build, results
 
-CORES = sorted(os.sched_getaffinity(0))
 OPTIONS = ["-arch=sm_75"]  # so that an earlier build can run the same PTX
 
 Times = dict[str, float]
+
+
+def is_second_thread(cpu: int) -> bool:
+    """Of a physical core that has two."""
+    siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list").read_text()
+    return int(re.split("[-,]", siblings)[0]) != cpu
+
+
+CORES = sorted(os.sched_getaffinity(0), key=lambda cpu: (is_second_thread(cpu), cpu))
 
 
 class Build:
@@ -32,7 +41,7 @@ class Build:
                 [compiler, "-std=c++20", "-O2", *OPTIONS, source, "-o", program], check=True
             )
 
-    def times(self, cores: int, **settings: str) -> Times:
+    def times(self, cores: Sequence[int], **settings: str) -> Times:
         found = results([*on_cores(cores), self.kernels, "once"], **settings)
         printed = output([*on_cores(cores), self.nine], **settings)
         found.update(re.findall(r"(\w+) +([\d.]+) s", printed))
@@ -40,14 +49,14 @@ class Build:
 
     def hard_case(self, name: str, **settings: str) -> tuple[float, float]:
         """Its seconds on one core, and its peak memory in MB."""
-        command = [*on_cores(1), str(self.hard), name]
+        command = [*on_cores(CORES[:1]), str(self.hard), name]
         child = subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE)
         usage = os.wait4(child.pid, 0)[2]
         return float(child.communicate()[0]), usage.ru_maxrss / 1000
 
 
-def on_cores(count: int) -> list[str]:
-    return ["taskset", "--cpu-list", ",".join(map(str, CORES[:count]))]
+def on_cores(cores: Sequence[int]) -> list[str]:
+    return ["taskset", "--cpu-list", ",".join(map(str, cores))]
 
 
 def output(command: Sequence["str | Path"], **settings: str) -> str:
@@ -63,15 +72,20 @@ def print_ratios(what: str, above: Times, below: Times) -> None:
 
 def compare(old: Build, new: Build) -> None:
     print("| times as fast | in all | geometric mean | least | most |\n" + "| --- " * 5 + "|")
-    before, on_one = old.times(1), new.times(1)
+    one, two = CORES[:1], CORES[:2]
+    before, on_one = old.times(one), new.times(one)
     print_ratios("checking on, one core", before, on_one)
-    print_ratios("checking on, two cores", before, new.times(2))
+    print_ratios("checking on, two cores", before, new.times(two))
     print_ratios(
-        "`LAB_CHECK=0`, two cores", old.times(1, LAB_CHECK="0"), new.times(2, LAB_CHECK="0")
+        "`LAB_CHECK=0`, two cores", old.times(one, LAB_CHECK="0"), new.times(two, LAB_CHECK="0")
     )
-    print_ratios(f"{len(CORES)} cores against one, checking on", on_one, new.times(len(CORES)))
+    print_ratios(f"{len(CORES)} cores against one, checking on", on_one, new.times(CORES))
+    with ThreadPoolExecutor(len(CORES)) as pool:
+        apart = list(pool.map(lambda core: new.times([core]), CORES))
+    shared = {name: statistics.mean(each[name] for each in apart) / len(CORES) for name in on_one}
+    print_ratios("the machine's own limit: a separate run on each core", on_one, shared)
     print_ratios(
-        "with no estimates against with them", new.times(1, LAB_PROFILE=os.devnull), on_one
+        "with no estimates against with them", new.times(one, LAB_PROFILE=os.devnull), on_one
     )
     print(f"\n{len(on_one)} kernels, in {sum(on_one.values()):.1f} s on one core with checking on.")
 
