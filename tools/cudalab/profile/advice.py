@@ -81,7 +81,7 @@ def idle_lanes(line: Counts, kernel: Counts) -> str:
         remedy = "Give each block a whole number of warps, such as 256 threads."
     else:
         remedy = "Have the threads of a warp take the same path, and go round loops equally often."
-    return f"its warps are partly idle. Of 32 lanes, {active} are active on average. {remedy}"
+    return f"its warps are partly idle. On average, {active} of 32 lanes take part. {remedy}"
 
 
 def reuse(line: Counts, kernel: Counts) -> str:

@@ -117,7 +117,7 @@ def memory_use(kernel: Counts) -> str:
                 else source["name"]
             )
             text += (
-                f" It reads each byte of {name or 'an input'} {number(source['times_read'])} times."
+                f" Each byte of {name or 'an input'} is read {number(source['times_read'])} times."
             )
     return text
 

@@ -66,6 +66,12 @@ template <class T>
     std::memcpy(values, data, warp_size * sizeof(T));
     return;
   }
+  if (access.repeats == ~Mask{1}) {
+    Lanes<T> same;
+    same.fill(read_at<T>(data));
+    std::memcpy(values, same.data(), sizeof same);
+    return;
+  }
   if (sizeof(T) == 4 && gather_close_words(access, values)) return;
   const auto copy = [&](unsigned lane) {
     std::memcpy(values + lane * sizeof(T), data + access.offset[lane], sizeof(T));

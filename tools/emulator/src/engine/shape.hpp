@@ -31,7 +31,7 @@ struct ShapeCache {
   Shape& place_for(std::uint32_t instruction, Mask lanes, bool is_load) {
     return shapes[((instruction + (lanes * 0x9e3779b1U >> 25)) * 2 + is_load) % shapes.size()];
   }
-  std::array<Shape, 512> shapes;
+  std::array<Shape, 2048> shapes;  // so that those of a long, unrolled loop do not share places
 };
 
 }  // namespace emulator

@@ -125,6 +125,10 @@ void Meter::on_grid_end(Grid& grid) {
   grid.operation.attachments.get<Measured>() = {measurement};
 }
 
+void Meter::on_block_start(Block& block) {
+  if (OnBlock* state = state_of(block, plans_)) state->model.start(block);
+}
+
 void Meter::on_block_end(Block& block) {
   OnBlock* state = state_of(block, plans_);
   if (state == nullptr) return;

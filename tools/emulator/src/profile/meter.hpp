@@ -26,6 +26,7 @@ class Meter : public Observer {
   void on_commit(Grid& grid, std::span<Journal* const> journals, Shard shard) override;
   void on_merge(Grid& grid, Journal& journal) override;
   void on_grid_end(Grid& grid) override;
+  void on_block_start(Block& block) override;
   void on_block_end(Block& block) override;
   void on_barrier(Block& block, unsigned barrier) override;
   void on_stretch(Warp& warp, const Stretch& stretch) override;

@@ -26,6 +26,8 @@ BlockModel::BlockModel(const Plans& plans, const Block& block)
           block.grid.reach.communicates || block.warps.size() == 1 ? 0 : 4096),
       clocks_(block.warps.size()) {}
 
+void BlockModel::start(const Block& block) { wave_ = block.rank / block.grid.max_resident; }
+
 Spread::BlockTimes BlockModel::end() {
   const Spread::BlockTimes times{static_cast<double>(std::ranges::max(clocks_)),
                                  static_cast<double>(std::exchange(all_paths_, 0)),
@@ -101,9 +103,6 @@ void BlockModel::add_global(const Access& access, const Footprint& footprint, Ne
                        effect.cache != MemoryEffect::Cache::bypass;
   const auto clock = static_cast<std::uint32_t>(clocks_[access.warp.index]);
   const std::uint64_t first_line = first_line_of(access);
-  const Block& block = access.warp.block;
-  const auto wave =
-      static_cast<std::uint32_t>(block.rank) / static_cast<std::uint32_t>(block.grid.max_resident);
   if (traffic.input == nullptr && access.kind == AccessKind::load)
     traffic.input = as_allocation(*access.region)->shared_from_this();
   if (access.kind == AccessKind::load) traffic.read_sectors += footprint.sectors.actual;
@@ -123,7 +122,7 @@ void BlockModel::add_global(const Access& access, const Footprint& footprint, Ne
     request.line = first_line + part.line;
     request.instruction = access.instruction.id;
     request.clock = clock;
-    request.wave = wave;
+    request.wave = wave_;
     request.kind = access.kind;
     request.may_be_in_l1 = uses_l1;
     request.sectors = sectors;

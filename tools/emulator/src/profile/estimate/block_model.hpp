@@ -25,6 +25,7 @@ class BlockModel {
     work_ += last.work_after - first.work_before;
   }
   void pass_barrier() { std::ranges::fill(clocks_, std::ranges::max(clocks_)); }
+  void start(const Block& block);
   // Also makes it ready for the next block.
   Spread::BlockTimes end();
 
@@ -49,6 +50,7 @@ class BlockModel {
   const Plans& plans_;
   const Constants& constants_ = plans_.constants;
   L1Cache l1_;
+  std::uint16_t wave_ = 0;  // how many times the card was filled before this block started
   LastStore last_store_;
   std::vector<std::uint64_t> clocks_;
   std::uint64_t all_paths_ = 0, work_ = 0;
