@@ -110,8 +110,7 @@ int show_trap(const Trap& trap, Report& report, bool json) {
     for (const auto& [heading, text] : sections) report.fields.push_back({heading, text});
     fmt::print("{}", to_json(report));
   } else {
-    fmt::print("{}, trap {}, on {}{}\n", report.lesson, trap.name, report.device,
-               emulated() ? " (emulated)" : "");
+    fmt::print("{}, trap {}, on {}\n", report.lesson, trap.name, report.device);
     if (!trap.symptom.empty()) sections.insert(sections.begin(), {"look for", trap.symptom});
     for (const auto& [heading, text] : sections) print_section(heading, text);
     fmt::print(

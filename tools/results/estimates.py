@@ -16,7 +16,7 @@ from accuracy import measured_on
 from programs import HERE, KERNEL_FOLDERS
 
 from cudalab.bench.recorded import RESULTS, Results
-from cudalab.bench.runs import ESTIMATED_RUNS
+from cudalab.bench.runs import ESTIMATED_RUNS, RUNS
 
 Times = dict[str, float]  # in microseconds
 FOLDER = RESULTS / "estimates"
@@ -32,9 +32,10 @@ def recorded_cards() -> dict[str, Results]:
     }
 
 
-def estimate_steps(programs: Path, card: str) -> Times:
+def estimate_steps(programs: Path, card: str, results: Results) -> Times:
     found = {}
-    for name, run in ESTIMATED_RUNS.items():
+    for name in filter(results.timed_steps, ESTIMATED_RUNS):
+        run = RUNS[name]
         command = [str(programs / run.lesson), *run.arguments.split(), "--json"]
         settings = {"LAB_CARD": card, "LAB_CHECK": "0"}
         for step in json.loads(subprocess.check_output(command, env=os.environ | settings))[
@@ -72,6 +73,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     FOLDER.mkdir(exist_ok=True)
-    for each in recorded_cards():
-        text = json.dumps(estimate_steps(Path(sys.argv[1]), each), indent=1)
+    for each, recorded in recorded_cards().items():
+        text = json.dumps(estimate_steps(Path(sys.argv[1]), each, recorded), indent=1)
         (FOLDER / f"{each}.json").write_text(text + "\n")

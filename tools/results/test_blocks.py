@@ -92,6 +92,8 @@ def first_release(tmp_path, monkeypatch):
     monkeypatch.setattr(redraw, "ROOT", root)
     monkeypatch.setattr(redraw, "RESULTS", root / "docs/results")
     monkeypatch.setattr(sys, "argv", ["redraw.py"])
+    monkeypatch.setattr(redraw, "SHOWN_CARD", root / "docs/results/shown-card")
+    redraw.SHOWN_CARD.write_text("h200\n")
     return root
 
 

@@ -142,20 +142,24 @@ SWEEP_RUNS: dict[str, Run] = {
     "file-5000011": WholeJob("07-unified-memory", "file 5000011"),
 }
 
-# Every step, at a size that the emulator can run too, to hold its estimates against.
-ESTIMATED_RUNS: dict[str, Run] = {
-    "estimated-01": Run("01-vector-add", "--n 2^23"),
-    "estimated-02": Run("02-curand", "--n 2^23"),
-    "estimated-03": Run("03-monte-carlo", "--n 2^24"),
-    "estimated-04": Run("04-reduction", "--n 2^22"),
-    "estimated-05": julia(1024, 768),
-    "estimated-06": sort("2^16", "u32", []),
-    "estimated-07": Run("07-unified-memory", "--n 2^20"),
-    "estimated-08": Run("08-c-interop", "--n 2^22"),
-    "estimated-09": Run("09-tiling", "--n 512"),
+# Steps that the runs above time only at sizes too large for the emulator.
+SMALL_RUNS: dict[str, Run] = {
+    "add-small": Run("01-vector-add", "--n 2^23"),
+    "integral-small": Run("03-monte-carlo", "--n 2^24"),
+    "julia-small": julia(1024, 768),
+    "managed-small": Run("07-unified-memory", "--n 2^20"),
+    "interop-medium": Run("08-c-interop", "--n 2^22"),
+    "product-small": Run("09-tiling", "--n 512"),
 }
 
-RUNS = {**TARGET_RUNS, **WRITE_UP_RUNS, **SWEEP_RUNS, **ESTIMATED_RUNS}
+RUNS = {**TARGET_RUNS, **WRITE_UP_RUNS, **SWEEP_RUNS, **SMALL_RUNS}
+
+# The emulator's estimates are held against these, which together have every step.
+ESTIMATED_RUNS = [
+    *SMALL_RUNS,
+    *"add-10000019 uniform-10000019 integral-10000019 sum-small sum-10000019 julia-1021".split(),
+    *"sort-core sort-u32-1e6 interop-100003 interop-10000019 product-256 product-1024".split(),
+]
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ def find_device(build: Path, seconds: float) -> str:
         sys.exit(status)  # the program has said why
     report = json.loads(output)
     if report["emulated"]:
-        sys.exit("bench needs a GPU: an emulated run has no times")
+        sys.exit("bench needs a GPU: an emulated run has only estimates")
     return str(report["device"])
 
 
@@ -154,7 +154,7 @@ def main(options: argparse.Namespace) -> int:
     if not 0 < options.timeout <= 86400:
         refuse("--timeout must be more than 0 seconds, and at most a day")
     if install.backend() != "gpu":
-        refuse("bench needs a GPU: an emulated run has no times")
+        refuse("bench needs a GPU: an emulated run has only estimates")
     build = install.set_up("bench")
     BuildFolder(build).build([])
     for stop in [signal.SIGTERM, signal.SIGHUP]:

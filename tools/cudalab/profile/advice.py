@@ -107,7 +107,7 @@ def constant_addresses(line: Counts, _: Counts) -> str:
 
 
 def more_threads(_: Counts, kernel: Counts) -> str:
-    blocks = counted(kernel["blocks"] // kernel["launches"], "block")
+    blocks = counted(kernel["blocks_per_launch"], "block")
     return (
         f"a launch has {blocks} of {counted(kernel['threads_per_block'], 'thread')}, which leaves "
         "much of the card idle. Share the work among more threads, in more blocks."

@@ -37,6 +37,7 @@ void add_occupancy(Json& json, const Card& card, const Launch& launch) {
   constexpr std::array limits{"threads", "blocks", "registers", "shared memory"};
   const BlockNeeds needs = launch.block_needs();
   const Occupancy occupancy = card.occupancy(needs);
+  json["blocks_per_launch"] = launch.grid.count();
   json["threads_per_block"] = needs.threads;
   json["shared_bytes_per_block"] = needs.shared_bytes;
   json["registers"] = needs.registers;

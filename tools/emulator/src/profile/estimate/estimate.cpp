@@ -92,7 +92,7 @@ Estimate estimate(const Demand& demand, const Layout& layout, const Constants& c
   const double multiprocessors = constants.card.multiprocessors;
   const bool leaves_room = layout.resident_blocks * layout.warps_in_block * warp_size * 2 <=
                                constants.card.threads_per_multiprocessor &&
-                           layout.blocks <= layout.resident_blocks * multiprocessors;
+                           layout.blocks <= std::min(layout.resident_blocks, 4.0) * multiprocessors;
   made.busiest = least_cycles_for(demand, constants) / made.cycles;
   if (made.cycles < 1.5 * layout.fixed_cycles) {
     made.limit = "launch overhead";

@@ -81,6 +81,33 @@ Lowered lower_alone(const Instruction& instruction) {
              : lower_integer(instruction);
 }
 
+// ptxas does away with a short branch forwards, by putting a guard on each instruction that it
+// would skip. So the loads of several bounds tests in a row are in flight together.
+bool becomes_guards(const Code& code, const Instruction& branch) {
+  constexpr std::uint32_t most_skipped = 16;
+  const std::uint32_t next = code.index_of(branch) + 1;
+  if (branch.flow != Flow::branch || branch.immediate < next ||
+      branch.immediate > next + most_skipped)
+    return false;
+  const std::span skipped = std::span(code.instructions).subspan(next, branch.immediate - next);
+  return std::ranges::all_of(skipped, [&](const Instruction& each) {
+    return each.flow == Flow::next || becomes_guards(code, each);
+  });
+}
+
+std::vector<bool> machine_block_starts(const Code& code) {
+  std::vector<bool> starts(code.instructions.size() + 1);
+  starts[0] = true;
+  for (const Instruction& each : code.instructions) {
+    if (each.flow == Flow::next || each.flow == Flow::wait || becomes_guards(code, each)) continue;
+    starts[code.index_of(each) + 1] = true;
+    if (each.flow == Flow::branch) starts[each.immediate] = true;
+    if (each.flow != Flow::indexed_branch) continue;
+    for (const std::uint32_t target : code.branch_tables[each.immediate]) starts[target] = true;
+  }
+  return starts;
+}
+
 class Lowering {
  public:
   explicit Lowering(const Code& code) : code_(code), starts_(block_starts(code)) {
@@ -230,11 +257,12 @@ class Lowering {
       ++loops_begun[instruction.immediate];
       --loops_begun[code_.index_of(instruction) + 1];
     }
+    const std::vector<bool> starts = machine_block_starts(code_);
     int depth = 0;
     for (std::size_t i = 0; i < all.size(); ++i) {
       const bool was_outside = std::exchange(depth, depth + loops_begun[i]) == 0;
       all[i].starts_phase = was_outside != (depth == 0);
-      all[i].starts_block = starts_[i] || code_.instructions[i].opcode == barrier;
+      all[i].starts_block = starts[i] || (i != 0 && code_.instructions[i - 1].opcode == barrier);
     }
   }
 

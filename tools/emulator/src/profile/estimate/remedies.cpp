@@ -78,12 +78,15 @@ Mend reusing(std::span<const InstructionDemand> demands) {
   for (const InstructionDemand& each : demands) {
     shared_loads += static_cast<double>(each.counts.shared_load_requests);
     shared_stores += static_cast<double>(each.counts.shared_store_requests);
-    excess[each.counts.near.input.get()] += static_cast<double>(each.counts.global_load_bytes) -
-                                            8 * sector_bytes * each.read_sectors_from_dram;
+    const Allocation* input = each.counts.near.input.get();
+    if (input == nullptr || !input->name.empty()) continue;  // a variable is a table to look up in
+    excess[input] += static_cast<double>(each.counts.global_load_bytes) -
+                     8 * sector_bytes * each.read_sectors_from_dram;
   }
   return [excess, rereads_shared = shared_loads > 4 * shared_stores](const InstructionDemand& each,
                                                                      Demand& demand) {
-    if ((each.counts.global_load_requests != 0 && excess.at(each.counts.near.input.get()) > 0) ||
+    const auto input = excess.find(each.counts.near.input.get());
+    if ((input != excess.end() && input->second > 0) ||
         (each.counts.shared_load_requests != 0 && rereads_shared))
       scale(demand, {issue, l1, link, l2, near_waits, far_waits}, 0.25);
   };

@@ -9,18 +9,12 @@ namespace {
 class Scheduler {
  public:
   Scheduler(const Code& code, std::span<const Lowered> lowered, std::span<const Timing> timings)
-      : cycles(code.instructions.size()),
-        code_(code),
-        lowered_(lowered),
-        timings_(timings),
-        starts_(block_starts(code)) {}
+      : cycles(code.instructions.size()), code_(code), lowered_(lowered), timings_(timings) {}
 
   // A loop's body is gone through again, since it may wait for what its last turn began.
   void go_through(std::uint32_t first, std::uint32_t end, bool is_second_turn) {
     for (std::uint32_t next = first; first < end; first = next) {
-      for (++next;
-           next < end && !starts_[next] && code_.instructions[next - 1].opcode != Opcode::barrier;)
-        ++next;
+      for (++next; next < end && !lowered_[next].starts_block;) ++next;
       if (timings_[first].times == 0) continue;
       const Instruction& last = code_.instructions[next - 1];
       place(first, next, lowered_[next - 1].ends_unrolled_loop ? unroll_factor : 1);
@@ -119,7 +113,6 @@ class Scheduler {
   const Code& code_;
   std::span<const Lowered> lowered_;
   std::span<const Timing> timings_;
-  const std::vector<bool> starts_;
   std::vector<Ready> registers_ = std::vector<Ready>(code_.registers.size());
   std::array<Ready, 2> last_store_{};
   Ready copies_;               // the asynchronous ones
