@@ -17,6 +17,17 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD" && .ci/run
 
+  sanitizers:
+    runs-on: ubuntu-latest
+    container:
+      image: nvidia/cuda:13.0.1-devel-ubuntu24.04
+      options: --security-opt seccomp=unconfined # which lets setarch fix the addresses
+    timeout-minutes: 30
+    steps:
+      - run: apt-get update && apt-get install -y git
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$PWD" && .ci/sanitizers
+
   # These need a whole machine: a container may not mount, and has no Docker.
   bare-root:
     runs-on: ubuntu-24.04

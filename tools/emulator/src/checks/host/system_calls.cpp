@@ -149,6 +149,8 @@ STAND_IN(ssize_t, sendto, (int socket, const void* from, size_t bytes, int flags
 STAND_IN(ssize_t, sendmsg, (int socket, const msghdr* message, int flags), (empties, message), socket, message, flags)
 // clang-format on
 
+// The C library declares these as noexcept, so running out of memory in one ends the program.
+// NOLINTBEGIN(bugprone-exception-escape)
 #define STAND_IN_FOR_AIO(name, Request, touch)                                                \
   extern "C" int name(Request* request) noexcept {                                            \
     Buffers(touch, const_cast<const void*>(request->aio_buf), request->aio_nbytes).abandon(); \
@@ -181,3 +183,4 @@ extern "C" long syscall(long number, ...) noexcept {
   return call_original<syscall>(__func__, number, words[0], words[1], words[2], words[3], words[4],
                                 words[5]);
 }
+// NOLINTEND(bugprone-exception-escape)

@@ -98,7 +98,8 @@ std::vector<double> far_latencies(std::span<const InstructionDemand> ran,
     do {
       all = {all.to_l2 + misses[end].to_l2, all.to_dram + misses[end].to_dram,
              all.to_host + misses[end].to_host};
-    } while (++end < ran.size() && !starts_group(plans[*ran[end].instruction].lowered));
+      ++end;
+    } while (end < ran.size() && !starts_group(plans[*ran[end].instruction].lowered));
     const double copies =
         plans[*ran[end - 1].instruction].lowered.ends_unrolled_loop ? unroll_factor : 1;
     const auto chance = [&](double lines) { return std::min(1.0, lines * copies); };

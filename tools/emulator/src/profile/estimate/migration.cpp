@@ -29,8 +29,8 @@ std::uint64_t bring(const Allocation& managed, Range bytes, bool to_device) {
     const std::uint64_t address = managed.address + piece * migrating_bytes;
     if ((on_device[piece] && !host_has_touched(address)) != to_device) {
       moved += migrating_bytes;
-      madvise(reinterpret_cast<void*>(address), migrating_bytes,
-              MADV_DONTNEED);  // NOLINT(performance-no-int-to-ptr)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      madvise(reinterpret_cast<void*>(address), migrating_bytes, MADV_DONTNEED);
     }
     on_device[piece] = to_device;
   });
