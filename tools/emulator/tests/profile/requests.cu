@@ -75,7 +75,7 @@ __global__ void wmma_from_global(const half* in, float* out) { multiply_tiles<12
 
 template <int Bytes, int Stride>
 __global__ void copy_asynchronously(const char* in, unsigned* out) {
-  __shared__ __align__(128) char tile[32 * Bytes];
+  __shared__ __align__(128) unsigned char tile[32 * Bytes];
 #pragma unroll 1
   for (int turn = 0; turn < turns; ++turn) {
     __pipeline_memcpy_async(tile + threadIdx.x * Bytes, in + threadIdx.x * Stride + turn * 128,
