@@ -124,7 +124,7 @@ int run_for_profiler(std::uint64_t seed) {
 
 int print_estimate(std::uint64_t seed) {
   const CheckedSizes sizes = checked_sizes();
-  Attempt attempt{.n = std::clamp<std::size_t>(sizes.large, sizes.counted, 1 << 20),
+  Attempt attempt{.n = std::max(sizes.counted, std::min<std::size_t>(sizes.large, 1 << 20)),
                   .seed = seed,
                   .wants_counts = true};
   if (!is_right(attempt)) return 1;

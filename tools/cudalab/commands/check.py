@@ -38,7 +38,7 @@ def show_times(checker: Checker, yours: Answer) -> None:
         print("  It is too slow to time, or wrong at the size for that.", flush=True)
         return
     text = f"  {time.conditions}: {duration(time.microseconds)}"
-    for best in filter(None, ours):
+    for best in (each for each in ours if each and each.microseconds > 0):
         ratio = time.microseconds / best.microseconds
         text += f", which is {ratio:.2f} times our solution's {duration(best.microseconds)}"
     print(f"{text}.", flush=True)

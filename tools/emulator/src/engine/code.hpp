@@ -119,8 +119,10 @@ void find_prologue(Code& code);
 // Gives each register its place in a frame. For a debugger, none are shared.
 void allocate_registers(Code& code, bool shares_places);
 
-// For each instruction, whether it is the first of a basic block.
-std::vector<bool> block_starts(const Code& code);
+// For each instruction, whether it is the first of a basic block. Branches that pass `is_left_out`
+// neither end a block nor begin one.
+std::vector<bool> block_starts(const Code& code,
+                               bool (*is_left_out)(const Code&, const Instruction&) = nullptr);
 
 // The indices of the instructions that may run straight after one.
 std::vector<std::uint64_t> successors_of(const Code& code, std::size_t index);

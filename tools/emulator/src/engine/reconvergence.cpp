@@ -173,10 +173,12 @@ class ControlFlowGraph {
 
 }  // namespace
 
-std::vector<bool> block_starts(const Code& code) {
+std::vector<bool> block_starts(const Code& code,
+                               bool (*is_left_out)(const Code&, const Instruction&)) {
   std::vector<bool> starts(code.instructions.size() + 1);
   starts[0] = true;
   for (std::size_t i = 0; i < code.instructions.size(); ++i) {
+    if (is_left_out != nullptr && is_left_out(code, code.instructions[i])) continue;
     if (ends_block(code.instructions[i])) starts[i + 1] = true;
     for (const std::uint64_t target : targets_of(code, code.instructions[i])) starts[target] = true;
   }

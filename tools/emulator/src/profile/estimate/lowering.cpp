@@ -95,19 +95,6 @@ bool becomes_guards(const Code& code, const Instruction& branch) {
   });
 }
 
-std::vector<bool> machine_block_starts(const Code& code) {
-  std::vector<bool> starts(code.instructions.size() + 1);
-  starts[0] = true;
-  for (const Instruction& each : code.instructions) {
-    if (each.flow == Flow::next || each.flow == Flow::wait || becomes_guards(code, each)) continue;
-    starts[code.index_of(each) + 1] = true;
-    if (each.flow == Flow::branch) starts[each.immediate] = true;
-    if (each.flow != Flow::indexed_branch) continue;
-    for (const std::uint32_t target : code.branch_tables[each.immediate]) starts[target] = true;
-  }
-  return starts;
-}
-
 class Lowering {
  public:
   explicit Lowering(const Code& code) : code_(code), starts_(block_starts(code)) {
@@ -257,12 +244,13 @@ class Lowering {
       ++loops_begun[instruction.immediate];
       --loops_begun[code_.index_of(instruction) + 1];
     }
-    const std::vector<bool> starts = machine_block_starts(code_);
+    const std::vector<bool> starts = block_starts(code_, becomes_guards);
     int depth = 0;
     for (std::size_t i = 0; i < all.size(); ++i) {
       const bool was_outside = std::exchange(depth, depth + loops_begun[i]) == 0;
       all[i].starts_phase = was_outside != (depth == 0);
-      all[i].starts_block = starts[i] || (i != 0 && code_.instructions[i - 1].opcode == barrier);
+      all[i].starts_block = starts[i] || code_.instructions[i - 1].opcode == barrier ||
+                            code_.instructions[i - 1].flow == Flow::call;
     }
   }
 

@@ -128,7 +128,7 @@ std::vector<Remedy> remedies_for(std::span<const InstructionDemand> demands, con
   std::vector<Remedy> remedies;
   const auto consider = [&](std::string_view kind, const Mend& mend) {
     Demand total = estimate.demand;
-    std::map<std::uint32_t, std::pair<double, SourceLine>> by_line;
+    std::map<SourceLine, double> by_line;
     for (const InstructionDemand& each : demands) {
       Demand change = each.demand;
       mend(each, change);
@@ -136,16 +136,13 @@ std::vector<Remedy> remedies_for(std::span<const InstructionDemand> demands, con
       total.add(change);
       const double saved =
           -std::inner_product(change.begin(), change.end(), estimate.weights.begin(), 0.0);
-      if (saved <= 0) continue;
-      auto& [sum, line] = by_line[each.instruction->line.number];
-      sum += saved;
-      line = each.instruction->line;
+      if (saved > 0) by_line[each.instruction->line] += saved;
     }
     if (by_line.empty()) return;
     const auto worst =
-        std::ranges::max_element(by_line, {}, [](const auto& each) { return each.second.first; });
+        std::ranges::max_element(by_line, {}, [](const auto& each) { return each.second; });
     remedies.push_back(
-        {kind, worst->second.second, estimate.cycles - cycles_for(total, layout, constants)});
+        {kind, worst->first, estimate.cycles - cycles_for(total, layout, constants)});
   };
   using enum Form;
   consider("coalescing", coalescing(constants));
