@@ -12,5 +12,7 @@ block()
   target_include_directories(${program} PRIVATE .)
   target_link_libraries(${program} PRIVATE lab_harness)
   set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL $<STREQUAL:${LAB_BACKEND},cpu>)
-  lab_sanitize(racecheck initcheck synccheck PROGRAM ${program})
+  lab_sanitize(racecheck initcheck PROGRAM ${program})
+  # CUDA 13.0's synccheck hangs on `host-levels`. The emulator checks that step's barriers.
+  lab_sanitize(synccheck PROGRAM ${program} ARGS --only-tuned)
 endblock()

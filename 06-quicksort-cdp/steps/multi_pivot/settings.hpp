@@ -6,7 +6,7 @@ namespace multi_pivot {
 // The plan. Long leaves mean fewer buckets, and so quicker levels. But then a few leaves are too
 // long for shared memory, and only a large sort has enough other work to hide those.
 constexpr unsigned large_sort = 8'000'000;
-constexpr double mean_leaf_for(unsigned n) { return n < large_sort ? 1280 : 2048; }
+constexpr double mean_leaf_for(unsigned n) { return n < large_sort ? 1280 : 1800; }
 // Another level pays for itself once many leaves would be too long for shared memory.
 constexpr unsigned most_keys_for_one_level = 400'000;
 constexpr unsigned most_keys_for_two_levels = 150'000'000;
