@@ -116,6 +116,7 @@ void time_launches(lab::Lesson& lesson) {
       {.name = "1000_tail_launches", .run = launch_into_tail},
   };
   for (const lab::Phase& phase : phases) lesson.add_time(phase.name, lesson.time(phase));
+  if (lab::emulated()) lesson.remark("The launches ran, but only a GPU can time them.");
 }
 
 void run(lab::Lesson& lesson) {

@@ -95,7 +95,10 @@ int show_trap(const Trap& trap, Report& report, bool json) {
   }
   const bool showed = plain.status != 0 || checked.status != 0;
   if (can_show && plain.status == 0) {
-    plain.output += "The result is right this time. That alone does not make the code right.\n";
+    plain.output +=
+        emulated() && !showed
+            ? "The result is right, and checking mode finds no error.\n"
+            : "The result is right this time. That alone does not make the code right.\n";
   }
 
   std::vector<std::pair<std::string, std::string>> sections{{"symptom", plain.output}};

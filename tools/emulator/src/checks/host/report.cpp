@@ -21,6 +21,15 @@ Diagnostic report_on(const HostAccess& access, Problem problem, std::string mess
 
 Diagnostic explain_bad_address(const HostAccess& access, std::uint64_t address) {
   const Allocation& memory = access.memory;
+  if (access.touch != Touch::write && address == memory.address - sizeof(std::size_t)) {
+    return report_on(
+        access, Problem::bad_address,
+        fmt::format("the host {} the bytes just before {}", verb(access.touch),
+                    describe_region(memory)),
+        fmt::format("free and delete look for malloc's records there, so if this is one of them, "
+                    "call {} instead. Otherwise, check for a negative index",
+                    memory.kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree"));
+  }
   if (!memory.host_can_reach()) {
     return report_on(access, Problem::bad_address,
                      fmt::format("device memory touched by the host: it {} {}", verb(access.touch),

@@ -173,3 +173,9 @@ CASE(no_concurrent_access_needed) {
   printf("%d\n", data[0]);
   cudaFree(data);
 }
+
+// fault: device memory is given to free
+CASE(device_memory_given_to_free) {
+  std::free(memory);  // here
+  printf("freed\n");
+}
