@@ -4,7 +4,6 @@
 //   nvcc -std=c++20 -O2 -arch=native main.cu -o main
 //   ./main [n]
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <vector>
@@ -16,6 +15,7 @@
 #include "../common/program.hpp"
 #include "../common/scratch.hpp"
 #include "../common/thread.cuh"
+#include "../common/timer.hpp"
 #include "steps/1_explicit.cuh"
 #include "steps/2_pinned.cuh"
 #include "steps/3_on_demand.cuh"
@@ -28,16 +28,12 @@ __global__ void flip_bits(Key* keys, std::size_t n) {
   if (i < n) keys[i] = ~keys[i];
 }
 
-// Page faults stall the host as well as the device, so this lesson uses the host's clock.
-using Clock = std::chrono::steady_clock;
-
-// Checks a step's result, and prints the time since `start`. That includes reading the result,
+// Checks a step's result, and prints its time. That includes reading the result,
 // because a managed page may not come back to the host until it is read.
 bool check(const char* step, const Key* keys, const std::vector<Key>& expected,
-           Clock::time_point start) {
+           const lab::Timer& timer) {
   const bool right = std::equal(expected.begin(), expected.end(), keys);
-  const std::chrono::duration<double, std::milli> time = Clock::now() - start;
-  std::printf("%-10s %s %9.3f ms\n", step, right ? "right" : "WRONG", time.count());
+  std::printf("%-10s %s %9.3f ms\n", step, right ? "right" : "WRONG", timer.elapsed_ms());
   if (!right) lab::matches(std::vector<Key>(keys, keys + expected.size()), expected);  // says where
   return right;
 }
@@ -82,28 +78,28 @@ int main(int argc, char** argv) try {
 
   std::printf("sorting %zu keys\n", n);
   std::copy(input.begin(), input.end(), pageable.begin());
-  Clock::time_point start = Clock::now();
+  lab::Timer timer;
   sort_explicit(pageable.data(), device, n, scratch);
-  right &= check("explicit", pageable.data(), expected, start);
+  right &= check("explicit", pageable.data(), expected, timer);
 
   std::copy(input.begin(), input.end(), pinned);
   CUDA_CHECK(cudaMemset(device, 0, bytes));  // so that the last step's result cannot pass for this
-  start = Clock::now();
+  timer = lab::Timer();
   sort_pinned(pinned, device, n, scratch);
-  right &= check("pinned", pinned, expected, start);
+  right &= check("pinned", pinned, expected, timer);
 
   // excerpt: managed
   std::copy(input.begin(), input.end(), managed);
-  start = Clock::now();
+  timer = lab::Timer();
   sort_on_demand(managed, n, scratch);
-  right &= check("on-demand", managed, expected, start);
+  right &= check("on-demand", managed, expected, timer);
   // end excerpt
 
   prefer_device(managed, bytes);
   std::copy(input.begin(), input.end(), managed);
-  start = Clock::now();
+  timer = lab::Timer();
   sort_prefetched(managed, n, scratch);
-  right &= check("prefetch", managed, expected, start);
+  right &= check("prefetch", managed, expected, timer);
 
   // excerpt: free
   CUDA_CHECK(cudaFree(managed));  // cudaFree, although the host can use it

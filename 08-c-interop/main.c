@@ -8,11 +8,9 @@
  *   gcc main.o engine.o vecops.o -L "$cuda/lib64" -L "$cuda/lib" $libraries -o main
  *   ./main [n]
  */
-#define _POSIX_C_SOURCE 199309L /* NOLINT(*-reserved-identifier): asks for clock_gettime */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "steps/1_one_shot.h"
 #include "steps/2_handle.h"
@@ -60,11 +58,11 @@ static void check(vecops_status status) {
 }
 /* end excerpt */
 
-/* Each step ends by waiting for its dot product, so the host's clock can time it. */
-static double now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+/* Each step ends by waiting for its dot product, so its time is that since the last lap. */
+static double lap_ms(vecops_handle* handle) {
+  double ms = 0;
+  check(vecops_lap(handle, &ms));
+  return ms;
 }
 
 static size_t size_argument(int argc, char** argv) {
@@ -126,18 +124,17 @@ int main(int argc, char** argv) {
 
   /* Time a second run of each. By now the handle has its buffers. */
   if (right) {
-    double start = now_ms();
+    lap_ms(handle);
     check(run_one_shot(n, (float)a, x, y, &dot));
-    printf("one-shot  %.3f ms\n", now_ms() - start);
-    start = now_ms();
+    const double one_shot_ms = lap_ms(handle);
     check(run_with_handle(handle, n, (float)a, x, y, &dot));
-    printf("handle    %.3f ms\n", now_ms() - start);
-    start = now_ms();
+    const double handle_ms = lap_ms(handle);
     check(run_resident((float)a, device_x, device_y, &dot));
-    printf("resident  %.3f ms\n", now_ms() - start);
-    start = now_ms();
+    const double resident_ms = lap_ms(handle);
     check(run_fused((float)a, device_x, device_y, &dot));
-    printf("fused     %.3f ms\n", now_ms() - start);
+    const double fused_ms = lap_ms(handle);
+    printf("one-shot  %.3f ms\nhandle    %.3f ms\n", one_shot_ms, handle_ms);
+    printf("resident  %.3f ms\nfused     %.3f ms\n", resident_ms, fused_ms);
   }
 
   vecops_array_destroy(device_x);

@@ -6,11 +6,14 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 
+#include "../../common/timer.hpp"
 #include "engine.hpp"
 
 struct vecops_handle {
   std::shared_ptr<vecops::Engine> engine = std::make_shared<vecops::Engine>();
+  std::optional<lab::Timer> lap;
 };
 
 // It shares the engine, so that the order in which C code destroys things does not matter.
@@ -158,6 +161,15 @@ vecops_status vecops_array_saxpy_dot(float a, const vecops_array* x, vecops_arra
     require(result != nullptr, "the place for the result is null");
     vecops::Engine& engine = engine_for(x, y);
     *result = engine.saxpy_dot_on_device(x->size, a, x->values.get(), y->values.get());
+  });
+}
+
+vecops_status vecops_lap(vecops_handle* handle, double* ms) {
+  return guarded([&] {
+    require(handle != nullptr, "the handle is null");
+    require(ms != nullptr, "the place for the time is null");
+    *ms = handle->lap ? handle->lap->elapsed_ms() : 0;
+    handle->lap.emplace();
   });
 }
 

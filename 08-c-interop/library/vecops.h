@@ -68,6 +68,10 @@ vecops_status vecops_array_saxpy_dot(float a, const vecops_array* x, vecops_arra
                                      double* result);
 /* end excerpt */
 
+/* A stopwatch, on the device's clock. *ms = the milliseconds since the last call with this handle,
+ * or 0 the first time. It does not wait for a saxpy that is only queued. */
+vecops_status vecops_lap(vecops_handle* handle, double* ms);
+
 #ifdef __cplusplus
 }
 #endif

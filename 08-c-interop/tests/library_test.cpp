@@ -145,6 +145,20 @@ TEST_CASE("the fused call gives the same bits as the two calls, also when x is y
   }
 }
 
+TEST_CASE("a lap is the time since the last one") {
+  lab::need_device();
+  const Handle handle = create();
+  std::vector<float> values(1000, 1);
+  double ms = -1;
+  CHECK(vecops_lap(handle.get(), &ms) == VECOPS_OK);
+  CHECK(ms == 0);
+  CHECK(vecops_saxpy(handle.get(), values.size(), 1, values.data(), values.data()) == VECOPS_OK);
+  CHECK(vecops_lap(handle.get(), &ms) == VECOPS_OK);
+  CHECK(ms > 0);
+  CHECK(refused(vecops_lap(nullptr, &ms), "the handle is null"));
+  CHECK(refused(vecops_lap(handle.get(), nullptr), "the place for the time is null"));
+}
+
 TEST_CASE("device arrays that do not match give a status and a message") {
   lab::need_device();
   const Handle handle = create();
