@@ -40,7 +40,8 @@ class PerThread : public Method, Plain {
     const auto run = [&](auto kind) {
       const auto f = on_unit_cube<double>(kind, problem);
       Sums total;
-      for (Slices slice(problem.n); slice.next();) {
+      // Long slices, since each ends with a copy of all the threads' sums.
+      for (Slices slice(problem.n, 4 * max_double_slice); slice.next();) {
         total += sample_per_thread(f, slice.size(), states_.get(), partial.get(), blocks);
       }
       return estimate_from(total, f.typical, problem.n, rounding(problem.n));
