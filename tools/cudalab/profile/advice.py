@@ -11,6 +11,7 @@ Counts = dict[str, Any]
 GENERAL = ("more_threads", "occupancy", "fewer_blocks", "loads_in_flight")
 WORTHWHILE = 0.18  # a share of the time
 NEAR_THE_LIMIT = 0.7
+SMALL_TABLE_BYTES = 2048  # what the nearest cache of constant memory holds
 
 
 class Advice(NamedTuple):
@@ -90,7 +91,14 @@ def reuse(line: Counts, kernel: Counts) -> str:
             "it loads the same values from shared memory again and again. Give each thread several "
             "results, so that a value that it holds in a register serves them all."
         )
-    times = max(source["times_read"] for source in kernel["inputs"])
+    times, size = max((source["times_read"], source["bytes"]) for source in kernel["inputs"])
+    if 2 * times >= kernel["threads"] / kernel["launches"] and (
+        size / kernel["launches"] <= SMALL_TABLE_BYTES
+    ):
+        return (
+            "every thread loads the same small table from global memory. Keep it in constant "
+            "memory, where a value that a whole warp reads needs no load of its own."
+        )
     return (
         f"the kernel reads each element of an input {times:,.0f} times. The caches hold it, but "
         "each load still takes time. Give each thread several results that share their loads, or "
@@ -106,10 +114,10 @@ def constant_addresses(line: Counts, _: Counts) -> str:
     )
 
 
-def more_threads(_: Counts, kernel: Counts) -> str:
-    blocks = counted(kernel["blocks_per_launch"], "block")
+def more_threads(launch: Counts, _: Counts) -> str:
+    blocks = counted(launch["blocks"], "block")
     return (
-        f"a launch has {blocks} of {counted(kernel['threads_per_block'], 'thread')}, which leaves "
+        f"a launch has {blocks} of {counted(launch['threads_per_block'], 'thread')}, which leaves "
         "much of the card idle. Share the work among more threads, in more blocks."
     )
 
@@ -178,13 +186,24 @@ def duration(microseconds: float) -> str:
 def worded(remedy: Counts, kernel: Counts) -> Advice:
     saved, total = remedy["saved_us"], kernel["estimated_us"]
     lines = (line for line in kernel["lines"] if place(line) == place(remedy))
-    sentence = SENTENCES[remedy["kind"]](next(lines, kernel), kernel)
+    subject = remedy if remedy["kind"] == "more_threads" else next(lines, kernel)
+    sentence = SENTENCES[remedy["kind"]](subject, kernel)
     opening = (
         f"At {place(remedy)}, {sentence}" if remedy["file"] else sentence[0].upper() + sentence[1:]
     )
     if saved < WORTHWHILE * total:
         return Advice(saved, f"{opening} That will matter on a larger input.")
     return Advice(saved, f"{opening} That could bring it to about {duration(total - saved)}.")
+
+
+def hidden_scatter(kernel: Counts) -> list[Advice]:
+    """On an idle card, scattered accesses cost little. They would, with more threads."""
+    for line in kernel["lines"]:
+        is_scattered = both(line, "global_{}_sectors") > 4 * both(line, "global_{}_ideal_sectors")
+        if is_scattered and line.get("time_share", 0) > 0.5:
+            sentence = f"At {place(line)}, {coalescing(line, kernel)}"
+            return [Advice(0, f"{sentence} That will matter once more threads share the work.")]
+    return []
 
 
 def advice_for(kernel: Counts) -> list[Advice]:
@@ -203,7 +222,10 @@ def advice_for(kernel: Counts) -> list[Advice]:
     general = [r for r in worthwhile if r["kind"] in GENERAL][:1]
     if [r["kind"] for r in specific + general] == ["reuse", "more_threads"]:  # which are opposites
         general = []
-    return [worded(remedy, kernel) for remedy in specific + general]
+    advice = [worded(remedy, kernel) for remedy in specific + general]
+    if [r["kind"] for r in specific + general] == ["more_threads"]:
+        advice += hidden_scatter(kernel)
+    return advice
 
 
 def verdict_without_advice(kernel: Counts) -> str:
@@ -211,6 +233,11 @@ def verdict_without_advice(kernel: Counts) -> str:
         return (
             f"It is near the hardware's limit, at {kernel['share_of_peak']:.0%} of the most that "
             f"{kernel['limited_by']} allows. To be much faster, it must ask less of that."
+        )
+    if kernel["limited_by"] == "launch overhead" and kernel["launches"] > 1:
+        return (
+            f"Each of its {kernel['launches']:,} launches does so little that launching takes most "
+            "of the time. Do the work in fewer launches, or give each one more."
         )
     if kernel["limited_by"] == "launch overhead":
         return "It does so little that launching it takes most of the time. Try a larger input."

@@ -159,6 +159,8 @@ def advice_texts(kernel: Counts) -> list[str]:
 
 def about_estimates(profile: Counts) -> str:
     text = f"Times are estimates for the {profile['card_name']}, with empty caches. "
+    text += "A kernel's time leaves out the host's call, and is the sum for all its launches, "
+    text += "even those that overlap. "
     if profile["median_error"] is None:
         text += "They rest on its published specifications, and were not verified on such a card."
     else:

@@ -17,6 +17,9 @@ EXPECTED = {
     "constant_gather": "32 different addresses of constant memory",
     "atomic_one_bank": "atomics on shared memory take 32 turns",
     "shifted_bytes": "launching it takes most of the time",
+    "filter": "Keep it in constant memory",
+    "two_grids": "1 block of 256 threads, which leaves much of the card idle",
+    "one_pass": "Do the work in fewer launches",
     "ldm<128>": "bank conflicts",
 }
 
@@ -37,4 +40,5 @@ def test_the_first_advice_fits_each_kernel(tmp_path):
     for kernel, words in EXPECTED.items():
         assert words in advice[kernel][0], kernel
         assert "coalesced" not in " ".join(advice[kernel]), kernel
+    assert "not coalesced" in " ".join(advice["few_rows"])
     assert "bank" not in " ".join(advice["ldm<144>"])

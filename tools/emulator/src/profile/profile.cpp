@@ -36,9 +36,10 @@ void Kernel::add(const Measurement& measurement) {
   busiest_cycles += estimate.cycles * estimate.busiest;
   cycles_by_limit[estimate.limit] += estimate.cycles;
   for (const Remedy& remedy : found) {
-    Remedy& sum = remedies[remedy.kind];
-    sum = {remedy.kind, remedy.saved_cycles > sum.saved_cycles ? remedy.line : sum.line,
-           sum.saved_cycles + remedy.saved_cycles};
+    RemedySum& sum = remedies[remedy.kind];
+    sum.saved_cycles += remedy.saved_cycles;
+    if (remedy.saved_cycles > sum.best.saved_cycles)
+      sum = {sum.saved_cycles, remedy, launch.grid.count(), launch.block.count()};
   }
   std::map<const Allocation*, double> fetched;
   for (const InstructionDemand& each : demands) {

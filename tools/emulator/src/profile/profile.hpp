@@ -18,6 +18,14 @@ struct Input {
   double bytes = 0;  // of it that each launch fetched
 };
 
+// One remedy, over all of a kernel's launches.
+struct RemedySum {
+  double saved_cycles = 0;
+  // Of the launch that it would help most.
+  Remedy best{};
+  std::uint64_t blocks = 0, threads_per_block = 0;
+};
+
 // The sums for all of one kernel's launches.
 struct Kernel {
   explicit Kernel(const Launch& first) : largest_launch(first), tally(first.kernel->reach()) {}
@@ -30,7 +38,7 @@ struct Kernel {
   double cycles = 0, fixed_cycles = 0, busiest_cycles = 0;
   std::map<std::string_view, double> cycles_by_limit;
   std::map<SourceLine, double> cycles_by_line;
-  std::map<std::string_view, Remedy> remedies;
+  std::map<std::string_view, RemedySum> remedies;
   std::map<std::uint64_t, Input> inputs;  // by address
   double dram_bytes = 0, read_sectors = 0, read_sectors_from_l2 = 0, read_sectors_from_dram = 0;
 };

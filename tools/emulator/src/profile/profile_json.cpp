@@ -93,9 +93,12 @@ void add_estimate(Json& json, const Kernel& kernel, const Constants& constants) 
   }
   for (const auto& [kind, remedy] : kernel.remedies) {
     if (!has_one || remedy.saved_cycles < (kernel.cycles - kernel.fixed_cycles) / 20) continue;
+    const SourceLine& line = remedy.best.line;
     json["remedies"].push_back({{"kind", kind},
-                                {"file", remedy.line ? remedy.line.file->path : ""},
-                                {"line", remedy.line.number},
+                                {"file", line ? line.file->path : ""},
+                                {"line", line.number},
+                                {"blocks", remedy.blocks},
+                                {"threads_per_block", remedy.threads_per_block},
                                 {"saved_us", microseconds(remedy.saved_cycles)}});
   }
 }
