@@ -17,7 +17,8 @@ namespace {
 
 void run_in_range(const Action& work) {
   CUDA_CHECK(cudaProfilerStart());
-  wall_ms(work);
+  work();
+  CUDA_CHECK(cudaDeviceSynchronize());
   CUDA_CHECK(cudaProfilerStop());
 }
 
@@ -25,11 +26,16 @@ void run_in_range(const Action& work) {
 
 #if LAB_EMULATED
 
-std::optional<Counts> run_profiled(const Action& work, bool wants_counts) {
+std::optional<Counts> run_profiled(const Action& work, const Clock& clock, bool wants_counts) {
   CUDA_CHECK(cudaDeviceSynchronize());  // or the estimate would include the wait for earlier work
-  if (wants_counts) cudaEmulatorBeginProfile();
-  run_in_range(work);
-  if (!wants_counts) return std::nullopt;
+  if (!wants_counts) {
+    run_in_range(work);
+    return std::nullopt;
+  }
+  double ms = 0;
+  cudaEmulatorBeginProfile();
+  cudaEmulatorFlushCache();  // as time_in_turns does on a card
+  run_in_range([&] { ms = clock(work); });
   const auto profile = nlohmann::json::parse(cudaEmulatorEndProfile());
   const auto total = [&](std::initializer_list<const char*> fields) {
     double sum = 0;
@@ -50,8 +56,8 @@ std::optional<Counts> run_profiled(const Action& work, bool wants_counts) {
   for (const auto& copies : profile["copies"]) counts.bytes_copied += copies["bytes"].get<double>();
   if (!profile["not_estimated"].empty()) {
     counts.not_estimated = profile["not_estimated"][0];
-  } else if (const double us = profile["estimated_us"]; us > 0) {
-    counts.estimated_ms = us / 1e3;
+  } else if (profile["estimated_us"] > 0) {
+    counts.estimated_ms = ms;
   }
   if (!profile["median_error"].is_null()) counts.median_error = profile["median_error"];
   return counts;
@@ -59,7 +65,8 @@ std::optional<Counts> run_profiled(const Action& work, bool wants_counts) {
 
 #else
 
-std::optional<Counts> run_profiled(const Action& work, bool /*wants_counts*/) {
+std::optional<Counts> run_profiled(const Action& work, const Clock& /*clock*/,
+                                   bool /*wants_counts*/) {
   run_in_range(work);
   return std::nullopt;
 }

@@ -20,8 +20,8 @@ struct Counts {
   double barriers = 0;
   double double_operations = 0;
   double bytes_copied = 0;
-  // From the step's first call to the end of its work on the device. There is none for a step that
-  // runs on the host, or calls a library whose time is not modelled.
+  // What the step's own clock would read on a card. There is none for a step that runs on the host,
+  // or calls a library whose time is not modelled.
   std::optional<double> estimated_ms{};
   std::string not_estimated{};           // such a library's function
   std::optional<double> median_error{};  // of estimates for this card, if it is known
@@ -29,6 +29,6 @@ struct Counts {
 
 // Runs the work as one range for a profiler: `./lab profile`, or Nsight Compute with
 // `--profile-from-start off`. If `wants_counts`, and it is emulated, returns the counts.
-std::optional<Counts> run_profiled(const Action& work, bool wants_counts);
+std::optional<Counts> run_profiled(const Action& work, const Clock& clock, bool wants_counts);
 
 }  // namespace lab

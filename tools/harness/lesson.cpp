@@ -128,7 +128,7 @@ void Lesson::measure_in_turns(const std::vector<Entry>& entries) {
   std::vector<Contestant> contestants;
   for (const auto& [step, trial] : entries) {
     if (trial.prepare) trial.prepare();
-    const std::optional<Counts> counts = run_profiled(trial.run, wants_counts_);
+    const std::optional<Counts> counts = run_profiled(trial.run, trial.clock, wants_counts_);
     record(step, trial.check());
     report_.rows.back().counts = counts;
     if (!to_be_timed(report_.rows.back())) continue;

@@ -6,6 +6,10 @@
 #include "common/grid.hpp"
 #include "common/timer.hpp"
 
+#if LAB_EMULATED
+#include <cuda_emulator.h>
+#endif
+
 namespace lab {
 namespace {
 
@@ -13,6 +17,15 @@ using Time = std::chrono::steady_clock;
 
 double ms_since(Time::time_point start) {
   return std::chrono::duration<double, std::milli>(Time::now() - start).count();
+}
+
+double host_ms() {
+#if LAB_EMULATED
+  return 1e3 * cudaEmulatorSeconds();
+#else
+  static const auto first = Time::now();
+  return ms_since(first);
+#endif
 }
 
 bool enough(std::size_t repeats, double spent_ms) {
@@ -37,10 +50,10 @@ double event_ms(const Action& run) { return device_ms(run); }
 
 double wall_ms(const Action& run) {
   CUDA_CHECK(cudaDeviceSynchronize());
-  const auto start = Time::now();
+  const double start = host_ms();
   run();
   CUDA_CHECK(cudaDeviceSynchronize());
-  return ms_since(start);
+  return host_ms() - start;
 }
 
 Stopwatch timed(const Action& run, const Clock& clock) {

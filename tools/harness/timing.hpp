@@ -17,7 +17,7 @@ using Clock = std::function<double(const Action& run)>;
 double event_ms(const Action& run);
 
 // The clock for host code, and for whole jobs with their copies. It waits for the device before it
-// starts and before it stops.
+// starts and before it stops. On the emulator, both clocks give estimates.
 double wall_ms(const Action& run);
 
 struct Timing {

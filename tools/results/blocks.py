@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from estimates import accuracy_of, comparisons, recorded_cards
+from estimates import accuracy_of, comparisons, recorded_cards, together
 from profile_kernels import METRICS
 
 from cudalab.bench.recorded import Report, Results
@@ -347,7 +347,8 @@ class Blocks:
     def estimate_accuracy(self) -> str:
         rows = []
         for card in recorded_cards():
-            for group, times in comparisons(card).items():
+            groups = comparisons(card)
+            for group, times in (groups | {"**all**": together(groups)}).items():
                 found = accuracy_of(*times)
                 in_order = f"{round(found.rivals * found.rivals_in_order)} of {found.rivals}"
                 shares = (f"{share:.0%}" for share in (found.median_error, found.within_30_percent))

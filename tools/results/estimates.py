@@ -69,6 +69,15 @@ def comparisons(card: str) -> dict[str, tuple[Times, Times]]:
     return groups
 
 
+def together(groups: dict[str, tuple[Times, Times]]) -> tuple[Times, Times]:
+    estimated: Times = {}
+    measured: Times = {}
+    for estimates, measurements in groups.values():
+        estimated |= estimates
+        measured |= measurements
+    return estimated, measured
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)

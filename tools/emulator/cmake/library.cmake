@@ -32,12 +32,16 @@ target_link_options(cudaemu PRIVATE ${EMULATOR_FLAGS} -Wl,-Bsymbolic -Wl,-z,node
 # Most of a small file's compile time goes on the standard headers, so a folder is one unit.
 set_target_properties(cudaemu PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(folder checks checks/copies checks/host checks/races checks/unset engine isa isa/matrix
-               isa/texture libraries/cublas profile profile/estimate ptx record report support)
+               isa/texture libraries/cublas ptx record report support)
   file(GLOB group src/${folder}/*.cpp)
   list(REMOVE_ITEM group ${slow_sources})
   string(MAKE_C_IDENTIFIER ${folder} name)
   set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${name})
 endforeach()
+# These two folders share the work on each access, which is quicker if it can be inlined.
+file(GLOB_RECURSE group src/profile/*.cpp)
+list(REMOVE_ITEM group ${slow_sources})
+set_source_files_properties(${group} PROPERTIES UNITY_GROUP profile)
 set_target_properties(cudaemu-runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(src/libraries/curand.cpp src/runtime/unsupported.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

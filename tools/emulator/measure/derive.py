@@ -100,6 +100,11 @@ def l2_cache(took: Benchmarks, addition: float) -> dict[str, float]:
         return float(took.kernels[f"memory/capacity/read-{size}"]["dram_read_bytes"] / (2048 * MIB))
 
     sizes = range(2, 97, 2)
+    hits_up_to = max(size for size in sizes if missed(size) < 0.05) * MIB / took.l2_bytes
+    # Each row is read in 64 turns, and a turn that misses fetches 64 bytes. Four of them must.
+    rows = 2 * 6 * 256 * took.multiprocessors
+    thrashed = (took.kernels["memory/capacity/walk"]["dram_read_bytes"] / rows / 64 - 4) / 60
+    fitting = hits_up_to * took.l2_bytes / (128 * rows)
     kept = 64 * MIB - took.kernels["memory/capacity/write-once-64"]["dram_written_bytes"]
     return {
         "l2_latency": took("memory/l2/latency", 4096) - 4 * addition,
@@ -118,7 +123,8 @@ def l2_cache(took: Benchmarks, addition: float) -> dict[str, float]:
         "hot_sector": took("memory/one-line/add-line", requests * 4),
         "hot_float": took("memory/one-line/add-word", requests * 32),
         "hot_integer": took("memory/one-line/add-integer-word", requests * 32),
-        "l2_hits_up_to": max(size for size in sizes if missed(size) < 0.05) * MIB / took.l2_bytes,
+        "l2_hits_up_to": hits_up_to,
+        "thrash_exponent": math.log(1 - thrashed) / math.log(fitting),
         "l2_misses_from": min(size for size in sizes if missed(size) > 0.9) * MIB / took.l2_bytes,
         "l2_keeps_written": kept / took.l2_bytes,
     }
@@ -161,6 +167,10 @@ def around_kernels(took: Benchmarks) -> dict[str, Any]:
     large = 64 * MIB
     call = took.host("events/alone")
     prefetch = took.host("managed/prefetch-there-and-back") / 2
+    launch = took.host("launches/1") - took.start
+    wake = took.host("round-trips/launch-and-wait") / 50 - launch - took.start
+    queued = (took.host("queued/launches-and-events") - took.host("queued/nothing")) / 50
+    faults = took.host("managed/touch-and-prefetch-back") - prefetch
     copies = {
         name: {
             "start": took.host(f"{name}/small") - call,
@@ -175,16 +185,24 @@ def around_kernels(took: Benchmarks) -> dict[str, Any]:
             "set",
         )
     }
+    copies["to_pageable"]["start"] -= wake + call  # the host waits, and only then records the event
     return {
         "kernel_start": took.start,
         "block_start": took("launches/nothing/blocks-of-256", 1 << 16),
         "host_call": call,
-        "host_launch": took.host("launches/1") - took.start,
+        "host_launch": launch,
+        "host_wake": wake,
+        "timestamp": queued - took.start,
         "child_latency": (took.host("children/chain-of-20") - took.host("launches/1")) / 20,
+        "tail_latency": (
+            took.host("children/child-and-tail-20") - took.host("children/chain-of-20")
+        )
+        / 20,
         "child_launch": (took.host("children/side-by-side-512") - took.host("launches/1")) / 512,
         "mapped_byte": took.host("mapped/large") / large / 2,
         "prefetched_byte": prefetch / large,
-        "faulted_byte": (took.host("managed/touch-and-prefetch-back") - prefetch) / large,
+        "faulted_byte": faults / large,
+        "host_faulted_byte": (took.host("managed/touch-on-each-side") - faults) / large,
         "copies": copies,
     }
 

@@ -62,7 +62,8 @@ def scaled(h100: dict[str, Any], name: str) -> dict[str, Any]:
     )
     scale(dram, "dram_byte dram_isolated_read dram_isolated_write")
     scale(pcie, "mapped_byte prefetched_byte")
-    scale(same_time, "kernel_start host_call host_launch child_latency child_launch faulted_byte")
+    scale(same_time, "kernel_start child_latency tail_latency child_launch timestamp faulted_byte")
+    scale(same_time, "host_call host_launch host_wake host_faulted_byte")
     for kind, cost in made["copies"].items():
         cost["start"] *= same_time
         cost["byte"] *= pcie if "pinned" in kind else same_time if "pageable" in kind else dram

@@ -1,7 +1,7 @@
 """speed.py EARLIER NVCC-EMU times the emulator on the clock, beside an earlier build of it.
 
-Both arguments are paths of nvcc-emu. It prints the tables of docs/emulator.md, in about two minutes
-on an idle machine. The kernels are those of held_out/, and the nine of the profile's tests.
+Both arguments are paths of nvcc-emu. It prints the tables of docs/emulator.md, in about three
+minutes on an idle machine. The kernels are those of held_out/, and the profile's nine.
 """
 
 import os
@@ -70,6 +70,15 @@ def print_ratios(what: str, above: Times, below: Times) -> None:
     print(f"| {what} |", *(f"{cell:.2f} |" for cell in cells), flush=True)
 
 
+def print_cost_of_estimates(new: Build) -> None:
+    """The gap is small beside a machine's noise, so each kernel's best of five runs counts."""
+    turns = [(new.times(CORES[:1], LAB_PROFILE=os.devnull), new.times(CORES[:1])) for _ in range(5)]
+    with_them, without = (
+        {name: min(run[name] for run in runs) for name in runs[0]} for runs in zip(*turns)
+    )
+    print_ratios("with no estimates against with them", with_them, without)
+
+
 def compare(old: Build, new: Build) -> None:
     print("| times as fast | in all | geometric mean | least | most |\n" + "| --- " * 5 + "|")
     one, two = CORES[:1], CORES[:2]
@@ -84,9 +93,7 @@ def compare(old: Build, new: Build) -> None:
         apart = list(pool.map(lambda core: new.times([core]), CORES))
     shared = {name: statistics.mean(each[name] for each in apart) / len(CORES) for name in on_one}
     print_ratios("the machine's own limit: a separate run on each core", on_one, shared)
-    print_ratios(
-        "with no estimates against with them", new.times(one, LAB_PROFILE=os.devnull), on_one
-    )
+    print_cost_of_estimates(new)
     print(f"\n{len(on_one)} kernels, in {sum(on_one.values()):.1f} s on one core with checking on.")
 
     def seconds(name: str, **settings: str) -> float:

@@ -12,6 +12,11 @@ __global__ void load_and_store(float* values) { values[thread_index()] += 1; }
 __global__ void launch_in_a_chain(int depth) {
   if (depth > 0) launch_in_a_chain<<<1, 1, 0, cudaStreamFireAndForget>>>(depth - 1);
 }
+__global__ void launch_at_the_tail(int depth) {
+  if (depth == 0) return;
+  nothing<<<1, 1, 0, cudaStreamFireAndForget>>>();
+  launch_at_the_tail<<<1, 1, 0, cudaStreamTailLaunch>>>(depth - 1);
+}
 __global__ void launch_side_by_side() { nothing<<<1, 1, 0, cudaStreamFireAndForget>>>(); }
 
 }  // namespace
@@ -36,6 +41,7 @@ FAMILY(host) {
     });
   }
   measure("children", "chain-of-20", [] { launch_in_a_chain<<<1, 1>>>(20); });
+  measure("children", "child-and-tail-20", [] { launch_at_the_tail<<<1, 1>>>(20); });
   measure("children", "side-by-side-512", [] { launch_side_by_side<<<16, 32>>>(); });
 
   constexpr std::size_t large = 64 << 20;
@@ -57,6 +63,23 @@ FAMILY(host) {
     measure("set", bytes == large ? "large" : "small", [&] { cudaMemsetAsync(device, 0, bytes); });
   }
 
+  // Behind the memsets, all the work is queued before any of it starts, so the host's calls are
+  // hidden.
+  cudaEvent_t event = nullptr;
+  cudaEventCreate(&event);
+  const auto queued = [&](const char* name, auto work) {
+    measure("queued", name, [&] {
+      for (int i = 0; i < 20; ++i) cudaMemsetAsync(device, 0, 2 * large);
+      for (int i = 0; i < 50; ++i) work();
+    });
+  };
+  queued("nothing", [] {});
+  queued("launches-and-events", [&] { nothing<<<1, 32>>>(), cudaEventRecord(event); });
+  cudaEventDestroy(event);
+  measure("round-trips", "launch-and-wait", [&] {
+    for (int i = 0; i < 50; ++i) nothing<<<1, 32>>>(), cudaDeviceSynchronize();
+  });
+
   const auto touch = [&](char* memory) {
     load_and_store<<<large / 4 / 256, 256>>>(reinterpret_cast<float*>(memory));
   };
@@ -73,6 +96,11 @@ FAMILY(host) {
           [&] { prefetch(cudaMemLocationTypeDevice), prefetch(cudaMemLocationTypeHost); });
   measure("managed", "touch-and-prefetch-back",
           [&] { touch(managed), prefetch(cudaMemLocationTypeHost); });
+  measure("managed", "touch-on-each-side", [&] {
+    touch(managed);
+    cudaDeviceSynchronize();
+    for (std::size_t i = 0; i < large; i += 4096) ++managed[i];
+  });
   cudaFreeHost(pinned);
   cudaFree(managed);
 }

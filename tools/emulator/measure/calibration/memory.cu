@@ -50,6 +50,16 @@ __global__ void chase(unsigned* zeros, unsigned words, unsigned* out) {
   *out = at;
 }
 
+// Each thread has two rows of its own, and comes back to each line for every word in it.
+__global__ void walk_along_rows(const float* rows, float* out) {
+  const float *first = rows + thread_index() * 64, *second = first + thread_count() * 64;
+  float sum = 0;
+#pragma unroll 1
+  for (int column = 0; column < 64; ++column)
+    sum += __ldcg(first + column) + __ldcg(second + column);
+  if (sum != 0) *out = sum;
+}
+
 __global__ void add_by_one_lane(float* total, int requests) {
   for (int turn = 0; threadIdx.x % 32 == 0 && turn < requests; ++turn) atomicAdd(total, 1.0F);
 }
@@ -119,6 +129,7 @@ FAMILY(memory) {
   }
   for (const unsigned size : {16, 32, 48, 64})
     run("capacity", named("write-once", size), sweep<store, 8>, {size * mib, 4, size});
+  measure("capacity", "walk", [&] { walk_along_rows<<<6 * all, 256>>>(buffer.as<float>(), out); });
 
   cudaMemset(buffer, 0, large);
   unsigned *zeros = buffer.as<unsigned>(), *result = out.as<unsigned>();

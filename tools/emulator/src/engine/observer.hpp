@@ -124,6 +124,7 @@ class Observer {
   virtual void on_undefined_use(const Diagnostic&) {}
   virtual void on_errors_read(ThreadId) {}  // the thread has asked for its last error
   virtual void on_times_wanted() {}         // the program has made an event that can be timed
+  virtual void on_timestamp() {}  // the host is about to record such an event, or to read the clock
   virtual void on_time_read() {}
   virtual void on_profiler_switch(bool /*is_on*/) {}  // cudaProfilerStart and cudaProfilerStop
   virtual void on_error_ahead() {}              // a chance to report first what may have caused it
@@ -185,7 +186,7 @@ class Observer {
   X(on_division_by_zero) X(on_fence) X(on_barrier_arrive) X(on_barrier) X(on_warp_operation)       \
   X(on_device_free) X(on_bad_access) X(on_bad_free) X(on_stack_overflow) X(on_lane_not_in_mask)    \
   X(on_block_stuck) X(on_undefined_use) X(on_profiler_switch) X(on_copy_step) X(on_barrier_step) \
-  X(on_report) X(on_prefetch) X(on_times_wanted) X(on_time_read)
+  X(on_report) X(on_prefetch) X(on_times_wanted) X(on_timestamp) X(on_time_read)
 // clang-format on
 
 // Those that hear of one event. Calling it tells them.

@@ -12,7 +12,9 @@ namespace emulator {
 class VirtualClock {
  public:
   [[nodiscard]] double now() const { return host_; }
-  void wait_until(double time) { host_ = std::max(host_, time); }
+  // The host learns a little late that the device has finished.
+  void wait_until(double time) { host_ = std::max(host_, time + wake_seconds); }
+  void stall_host(double seconds) { host_ += seconds; }
   // The host makes a call that enqueues work.
   void make_call(bool is_launch) { host_ += is_launch ? launch_seconds : call_seconds; }
 
@@ -28,7 +30,8 @@ class VirtualClock {
     operation.ends_at = std::max(operation.starts_at + operation.duration, free_at);
   }
 
-  double launch_seconds = 0, call_seconds = 0;
+  double launch_seconds = 0, call_seconds = 0, wake_seconds = 0;
+  double timestamp_seconds = 0;  // for the device to note an event's time
 
  private:
   double host_ = 0;

@@ -7,6 +7,9 @@
 
 namespace emulator::profile {
 
+// On the machine of a program that profiles itself, and so need not be told what its times are.
+struct KnowsOfEstimates {};
+
 // Starts the estimates when the program makes an event that can be timed, and tells whoever reads
 // its times what they are.
 class EventTimes : public Observer {
@@ -26,6 +29,7 @@ class EventTimes : public Observer {
   }
 
   void on_time_read() override {
+    if (machine_.attachments.find<KnowsOfEstimates>() != nullptr) return;
     const std::string accuracy =
         has_debug_code_ ? "They mean little here, since the kernels were built with -G"
         : constants_->is_measured

@@ -35,6 +35,13 @@ double phase_cycles(const std::vector<InstructionDemand>& demands, Layout layout
   return std::max(0.0, apart + cycles_of(phase) - cycles_of(all)) / std::max(1.0, waves);
 }
 
+double start_cycles(const Operation& launch, const Constants& constants) {
+  if (launch.parent == nullptr) return constants.kernel_start;
+  // A tail launch is made ready while the children that it follows are still running.
+  return launch.is_tail_launch && !launch.predecessors.empty() ? constants.tail_latency
+                                                               : constants.child_latency;
+}
+
 Layout layout_of(const Grid& grid, const Spread& spread,
                  const std::vector<InstructionDemand>& demands, const Plans& plans) {
   const Constants& constants = plans.constants;
@@ -46,8 +53,7 @@ Layout layout_of(const Grid& grid, const Spread& spread,
                static_cast<double>(std::max<std::uint64_t>(each.counts.instructions, 1));
   }
   const double steps = waits / (constants.dram_latency - constants.l1_latency);
-  const bool is_child = grid.operation.parent != nullptr;
-  const double start = (is_child ? constants.child_latency : constants.kernel_start) +
+  const double start = start_cycles(grid.operation, constants) +
                        (grid.launch.parameters.empty() ? 0 : constants.kernel_parameters);
   Layout layout{.blocks = static_cast<double>(grid.launch.grid.count()),
                 .resident_blocks = static_cast<double>(resident_blocks_of(grid)),
@@ -72,8 +78,7 @@ Measurement::Measurement(const Grid& grid, Tally counted, const Spread& spread, 
   const Layout layout = layout_of(grid, spread, demands, plans);
   const Demand total = total_of(demands, launch, constants);
   const double cycles = cycles_for(total, layout, constants);
-  seconds =
-      constants.seconds(cycles + static_cast<double>(l2_use.migrate()) * constants.faulted_byte);
+  seconds = constants.seconds(cycles + l2_use.take_page_faults());
   const double share_of_places =
       std::min(1.0, layout.blocks / static_cast<double>(grid.max_resident));
   const double least = grid.operation.parent != nullptr ? constants.child_launch : 0;

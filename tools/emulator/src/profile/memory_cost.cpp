@@ -20,7 +20,7 @@ bool fits_in_one_row_of_banks(const Access& access) {
          static_cast<std::int32_t>((banks - 1) * bank_bytes);
 }
 
-Cost count_wavefronts(const Access& access, unsigned unit) {
+[[gnu::noinline]] Cost count_wavefronts(const Access& access, unsigned unit) {
   const bool is_atomic = access.kind == AccessKind::atomic;
   // Wider accesses are served half or a quarter of the warp at a time.
   const unsigned bank_groups = banks * bank_bytes / unit;
@@ -58,7 +58,8 @@ Known& place_for(std::uint64_t key) {
   return (*known)[key >> 54];
 }
 
-void find_lines(const Access& access, std::int64_t first_byte, Footprint& footprint) {
+[[gnu::noinline]] void find_lines(const Access& access, std::int64_t first_byte,
+                                  Footprint& footprint) {
   Lanes<std::int32_t> lines;
   for (unsigned lane = 0; lane < warp_size; ++lane)
     lines[lane] = static_cast<std::int32_t>((first_byte + access.offset[lane]) >>

@@ -145,14 +145,14 @@ void Meter::on_barrier(Block& block, unsigned /*barrier*/) {
   if (OnBlock* state = state_of(block, plans_)) state->model.pass_barrier();
 }
 
-void Meter::on_stretch(Warp& warp, const Stretch& stretch) {
+[[gnu::flatten]] void Meter::on_stretch(Warp& warp, const Stretch& stretch) {
   OnBlock* state = state_of(warp.block, plans_);
   if (state == nullptr) return;
   state->model.add(warp, stretch);
   journal_of(warp.block).tally->add(stretch);
 }
 
-void Meter::on_access(const Access& access) {
+[[gnu::flatten]] void Meter::on_access(const Access& access) {
   const Block& block = access.warp.block;
   const MemoryEffect& effect = access.instruction.memory;
   OnBlock* state = state_of(block, plans_);

@@ -4,6 +4,16 @@
 namespace emulator::runtime {
 namespace {
 
+struct Timestamp : BriefCommand {
+  void run(Work& work) const override { work.duration = machine().clock.timestamp_seconds; }
+};
+
+CommandPointer command_to_record(const Event& event) {
+  if ((event.flags & cudaEventDisableTiming) != 0) return std::make_shared<Command>();
+  machine().observers.on_timestamp();
+  return std::make_shared<Timestamp>();
+}
+
 cudaError_t create_event(const char* name, cudaEvent_t* result, unsigned flags) {
   return api_call(name, [&] {
     const unsigned valid = cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
@@ -27,7 +37,7 @@ cudaError_t record(const char* name, cudaEvent_t handle, cudaStream_t in, unsign
       if (flags == cudaEventRecordExternal)
         fail(cudaErrorIllegalState,
              "cudaEventRecordExternal is only for a stream that is being captured");
-      event = {event.flags, submit(in, std::make_shared<Command>())};
+      event = {event.flags, submit(in, command_to_record(event))};
     } else if (flags == cudaEventRecordExternal) {
       submit(in, std::make_shared<EventCommand>(cudaGraphNodeTypeEventRecord, handle));
     } else {

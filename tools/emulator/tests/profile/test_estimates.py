@@ -38,6 +38,17 @@ def test_managed_memory_migrates_once():
     assert first > 20 * device and second == pytest.approx(device, rel=0.5)
 
 
+def test_the_host_pays_for_the_pages_that_it_brings_back():
+    (there, back, again, there_again), _ = run("managed", "host-reads", "host-reads", "managed")
+    assert back > 0.5 * there and again < 0.01 * back
+    assert there_again == pytest.approx(there, rel=0.1)
+
+
+def test_waiting_for_each_launch_costs_more_than_queueing_them():
+    (queued, waited), _ = run("launches", "round-trips")
+    assert 1.5 * queued < waited < 4 * queued
+
+
 def test_the_profile_names_each_limit(tmp_path):
     path = tmp_path / "profile.json"
     limits = []

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <string>
 
 __global__ void scale(float* data, int count) {
@@ -46,10 +47,20 @@ int main(int argc, char** argv) {
     cudaMemcpyAsync(other, pinned, bytes, cudaMemcpyHostToDevice, first);
     iterate<<<1, 32, 0, for_the_kernel>>>(data);
   };
+  const auto launch_often = [&](bool waits) {
+    for (int i = 0; i < 20; ++i) {
+      scale<<<1, 32>>>(data, 32);
+      if (waits) cudaDeviceSynchronize();
+    }
+  };
+  volatile float managed_sum = 0;
   const std::map<std::string, std::function<void()>> cases{
       {"grid", [&] { scale<<<count / 256, 256>>>(data, count); }},
       {"block", [&] { scale<<<1, 256>>>(data, count); }},
       {"managed", [&] { scale<<<count / 256, 256>>>(managed, count); }},
+      {"host-reads", [&] { managed_sum = std::accumulate(managed, managed + count, 0.0F); }},
+      {"launches", [&] { launch_often(false); }},
+      {"round-trips", [&] { launch_often(true); }},
       {"one-stream", [&] { copy_and_compute(first); }},
       {"two-streams", [&] { copy_and_compute(second); }}};
   for (int i = 1; i < argc; ++i) print_time(cases.at(argv[i]));

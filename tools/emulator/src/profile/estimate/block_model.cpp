@@ -24,7 +24,8 @@ BlockModel::BlockModel(const Plans& plans, const Block& block)
     : plans_(plans),
       l1_(l1_lines_for(block.grid) / resident_blocks_of(block.grid) + 1,
           block.grid.reach.communicates || block.warps.size() == 1 ? 0 : 4096),
-      clocks_(block.warps.size()) {}
+      clocks_(block.warps.size()),
+      wide_requests_(block.warps.size()) {}
 
 void BlockModel::start(const Block& block) { wave_ = block.rank / block.grid.max_resident; }
 
@@ -33,6 +34,7 @@ Spread::BlockTimes BlockModel::end() {
                                  static_cast<double>(std::exchange(all_paths_, 0)),
                                  static_cast<double>(std::exchange(work_, 0))};
   std::ranges::fill(clocks_, 0);
+  std::ranges::fill(wide_requests_, WideRequests{});
   l1_.clear();
   last_store_ = {};
   return times;
@@ -55,7 +57,8 @@ unsigned BlockModel::hot_cycles(const Access& access, const LinePart& part) cons
       (std::max(turn, std::popcount(part.sectors) * constants_.hot_sector) + (turns - 1) * turn));
 }
 
-// The L1 cache joins a warp's stores to the same lines, if they come straight after one another.
+// The L1 cache joins a warp's stores to the same few lines, if they come straight after one
+// another.
 bool BlockModel::join_to_last_store(const Access& access, const Footprint& footprint,
                                     std::vector<Request>& requests) {
   if (access.kind == AccessKind::load && !plans_[access.instruction].lowered.follows_store)
@@ -64,7 +67,8 @@ bool BlockModel::join_to_last_store(const Access& access, const Footprint& footp
   const LastStore last =
       std::exchange(last_store_, {access.kind == AccessKind::store ? &access.warp : nullptr,
                                   clocks_[access.warp.index], parts.size()});
-  if (last_store_.warp == nullptr || last != last_store_ || requests.size() < parts.size())
+  if (last_store_.warp == nullptr || last != last_store_ ||
+      parts.size() >= WideRequests::least_lines || requests.size() < parts.size())
     return false;
   const std::span<Request> earlier = std::span(requests).last(parts.size());
   if (earlier[0].kind != AccessKind::store ||
@@ -79,6 +83,23 @@ bool BlockModel::join_to_last_store(const Access& access, const Footprint& footp
                                  ? request.sectors
                                  : parts[i].whole_sectors;
   }
+  return true;
+}
+
+bool BlockModel::note_revisit(const Access& access, const Footprint& footprint,
+                              NearTraffic& traffic) {
+  const std::span<const LinePart> parts = footprint.parts();
+  stores_ += access.kind == AccessKind::load ? 0 : 1;
+  if (parts.size() < WideRequests::least_lines) return false;
+  const std::uint64_t first_line = first_line_of(access);
+  const auto lines = static_cast<unsigned>(parts.size());
+  const bool may_pass_stores = access.instruction.memory.cache == MemoryEffect::Cache::read_only;
+  const unsigned lines_in_use = wide_requests_[access.warp.index].revisit(
+      {first_line + parts.front().line, first_line + parts.back().line, lines,
+       clocks_[access.warp.index] + (may_pass_stores ? 0 : stores_)});
+  if (lines_in_use == 0) return false;
+  traffic.revisited_lines += lines;
+  traffic.lines_in_use += lines * lines_in_use;
   return true;
 }
 
@@ -98,6 +119,7 @@ void BlockModel::add_global(const Access& access, const Footprint& footprint, Ne
   traffic.latency += share * constants_.l1_latency + cycles;
 
   if (join_to_last_store(access, footprint, requests)) return;
+  const bool is_revisit = note_revisit(access, footprint, traffic);
 
   const bool uses_l1 = access.kind == AccessKind::load && !effect.is_strong() &&
                        effect.cache != MemoryEffect::Cache::bypass;
@@ -114,7 +136,10 @@ void BlockModel::add_global(const Access& access, const Footprint& footprint, Ne
       sectors = found.missing_sectors;
       is_late |= found.is_late;
     }
-    if (sectors == 0) continue;
+    if (sectors == 0) {
+      traffic.revisits_in_l1 += is_revisit ? 1 : 0;
+      continue;
+    }
     misses = true;
     // Filled in place, since a copy of fields that have just been written is slow.
     Request& request = requests.emplace_back();

@@ -5,6 +5,7 @@
 #include "profile/estimate/l2_cache.hpp"
 #include "profile/estimate/plans.hpp"
 #include "profile/estimate/spread.hpp"
+#include "profile/estimate/thrashing.hpp"
 #include "profile/memory_cost.hpp"
 
 namespace emulator::profile {
@@ -45,6 +46,7 @@ class BlockModel {
 
   bool join_to_last_store(const Access& access, const Footprint& footprint,
                           std::vector<Request>& requests);
+  bool note_revisit(const Access& access, const Footprint& footprint, NearTraffic& traffic);
   [[nodiscard]] unsigned hot_cycles(const Access& access, const LinePart& part) const;
 
   const Plans& plans_;
@@ -53,6 +55,8 @@ class BlockModel {
   std::uint16_t wave_ = 0;  // how many times the card was filled before this block started
   LastStore last_store_;
   std::vector<std::uint64_t> clocks_;
+  std::vector<WideRequests> wide_requests_;  // for each warp
+  std::uint64_t stores_ = 0;
   std::uint64_t all_paths_ = 0, work_ = 0;
 };
 

@@ -22,8 +22,8 @@ namespace emulator::profile {
 
 #define EMULATOR_CONSTANTS(X)                                                                     \
   X(shared_latency) X(l1_latency) X(constant_latency) X(l2_latency) X(dram_latency)               \
-  X(atomic_latency) X(fence_latency) X(fetch_latency) \
-  X(dram_spread) /* how much later the slowest is, each time that the loads in flight double */                                             \
+  X(atomic_latency) X(fence_latency) X(fetch_latency)                                             \
+  X(dram_spread) /* how much later the slowest is, each time that the loads in flight double */   \
   /* on one multiprocessor */                                                                     \
   X(wavefront) X(l1_line) X(constant_address) X(shared_atomic) X(shared_float_atomic)             \
   X(link_request) X(link_read_sector) X(link_write_request) X(link_write_sector)                  \
@@ -31,10 +31,12 @@ namespace emulator::profile {
   X(l2_read_sector) X(l2_write_request) X(l2_write_sector) X(l2_partial_sector)                   \
   X(l2_atomic_sector) X(hot_sector) X(hot_float) X(hot_integer) X(block_start)                    \
   X(dram_byte) X(dram_isolated_read) X(dram_isolated_write) X(mapped_byte)                        \
-  X(kernel_start) X(kernel_parameters) X(dram_ramp) X(host_call) X(child_latency) X(child_launch) \
-  X(host_launch) X(prefetched_byte) X(faulted_byte)                                                              \
+  X(kernel_start) X(kernel_parameters) X(dram_ramp) X(timestamp)                                  \
+  X(child_latency) X(tail_latency) X(child_launch) X(host_call) X(host_launch) X(host_wake)       \
+  X(prefetched_byte) X(faulted_byte) X(host_faulted_byte)                                         \
   /* not times: fractions of the L2's size, and the exponents of estimate.cpp's smooth maxima */  \
-  X(l2_hits_up_to) X(l2_misses_from) X(l2_keeps_written) X(units_exponent) X(latency_exponent)
+  X(l2_hits_up_to) X(l2_misses_from) X(l2_keeps_written) X(units_exponent) X(latency_exponent)  \
+  X(thrash_exponent) /* how quickly misses grow, once the lines in use overflow a cache */
 // clang-format on
 
 enum class Form : std::uint8_t {

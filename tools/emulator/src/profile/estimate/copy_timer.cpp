@@ -16,9 +16,12 @@ std::string host_memory_of(const Rows& rows) {
 
 }  // namespace
 
-CopyTimer::CopyTimer(Machine& machine, const Constants& constants) : constants_(constants) {
+CopyTimer::CopyTimer(Machine& machine, const Constants& constants)
+    : machine_(machine), constants_(constants) {
   machine.clock.launch_seconds = constants.seconds(constants.host_launch);
   machine.clock.call_seconds = constants.seconds(constants.host_call);
+  machine.clock.wake_seconds = constants.seconds(constants.host_wake);
+  machine.clock.timestamp_seconds = constants.seconds(constants.timestamp);
 }
 
 void CopyTimer::on_transfer(const Transfer& transfer) {
@@ -40,9 +43,17 @@ void CopyTimer::on_transfer(const Transfer& transfer) {
 
 void CopyTimer::on_prefetch(Operation& operation, Allocation& managed, Range bytes,
                             bool to_device) {
-  const std::uint64_t moved = (to_device ? bring_to_device : bring_to_host)(managed, bytes);
+  const Migration how = to_device ? Migration::prefetch_to_device : Migration::prefetch_to_host;
   operation.engine = to_device ? Engine::copies_in : Engine::copies_out;
-  operation.duration = constants_.seconds(static_cast<double>(moved) * constants_.prefetched_byte);
+  operation.duration = constants_.seconds(migrate(managed, bytes, how, constants_));
+}
+
+void CopyTimer::on_timestamp() {
+  for (const auto& [address, allocation] : machine_.memory.all()) {
+    if (allocation->kind != MemoryKind::managed || allocation->freed) continue;
+    const double cycles = find_host_faults(*allocation, {0, allocation->size}, constants_);
+    machine_.clock.stall_host(constants_.seconds(cycles));
+  }
 }
 
 }  // namespace emulator::profile

@@ -5,6 +5,7 @@
 
 #include "engine/machine.hpp"
 #include "profile/estimate/schedule.hpp"
+#include "profile/estimate/thrashing.hpp"
 #include "profile/memory_cost.hpp"
 
 namespace emulator::profile {
@@ -152,11 +153,14 @@ std::vector<InstructionDemand> demands_of(const Grid& grid, const Tally& tally, 
   const Constants& constants = plans.constants;
   std::vector<InstructionDemand> all;
   std::vector<FarTraffic> far;
+  const Thrashing thrashing(grid, constants, l2_use.touched_bytes());
   double dirtied = 1, hot = 1;
   tally.for_each(program, [&](const Instruction& instruction, const Counts& counts) {
     all.push_back({&instruction, counts});
     far.push_back(instruction.memory.may_be_global() ? l2_use.traffic_of(instruction)
                                                      : FarTraffic{});
+    thrashing.add_misses(instruction.memory.kind, plans[instruction].lowered.loads_together,
+                         all.back().counts.near, far.back());
     dirtied += far.back()(FarTraffic::dirtied_sectors) * sector_bytes;
     hot += far.back()(FarTraffic::hot_cycles);
   });

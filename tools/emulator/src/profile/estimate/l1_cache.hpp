@@ -24,7 +24,7 @@ class L1Cache {
   };
   // `clock` is the warp's.
   Found read(std::uint64_t number, unsigned sectors, std::uint32_t clock) {
-    Line& line = lines_[(number * 0x9e3779b97f4a7c15 >> 40) & (lines_.size() - 1)];
+    Line& line = lines_[place_of(number)];
     // The emulator runs a warp far ahead of the others, which on a card keep in step with it.
     const bool is_in_step =
         line.used_at > start_ && clock - line.fetched_at + in_step < 2 * in_step;
@@ -41,6 +41,11 @@ class L1Cache {
 
  private:
   static constexpr std::uint32_t in_step = 1000;  // cycles
+
+  // Neighbouring lines stay together, for the sake of the host's own cache.
+  [[nodiscard]] std::size_t place_of(std::uint64_t number) const {
+    return (number + (number / 64 * 0x9e3779b97f4a7c15 >> 40)) & (lines_.size() - 1);
+  }
 
   // A line stays until as many others as the cache holds have come in since its last use.
   struct Line {

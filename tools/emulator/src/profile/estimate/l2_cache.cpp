@@ -131,7 +131,7 @@ void L2Use::write(const Request& request, L2Cache::Line& line, bool is_isolated,
   if (line.is_isolated) traffic[FarTraffic::isolated_writes] += int{later != 0} - int{earlier != 0};
 }
 
-void L2Use::serve(std::span<const Request> requests, Shard shard) {
+[[gnu::flatten]] void L2Use::serve(std::span<const Request> requests, Shard shard) {
   Totals& totals = totals_[std::countr_zero(shard.buckets)];
   totals.traffic.resize(ids_.second - ids_.first + 1);
   for (const Request& request : requests) {
@@ -206,15 +206,16 @@ double L2Use::hottest_cycles() const {
   return static_cast<double>(std::ranges::max_element(totals_, {}, &Totals::hottest)->hottest) / 16;
 }
 
-std::uint64_t L2Use::migrate() const {
-  std::uint64_t bytes = 0;
+double L2Use::take_page_faults() const {
+  double cycles = 0;
   for (const Totals& totals : totals_) {
     for (const auto& [region, piece] : totals.managed_pieces) {
-      if (region->size != 0)
-        bytes += bring_to_device(*as_allocation(*region), {piece * migrating_bytes, 1});
+      if (region->size == 0) continue;
+      cycles += migrate(*as_allocation(*region), {piece * migrating_bytes, 1},
+                        Migration::fault_to_device, cache_.constants_);
     }
   }
-  return bytes;
+  return cycles;
 }
 
 double L2Use::touched_bytes() const {

@@ -62,9 +62,8 @@ class L2Use {
   [[nodiscard]] FarTraffic traffic_of(const Instruction& instruction) const;
   [[nodiscard]] double hottest_cycles() const;  // the most that atomics keep one part of it busy
   [[nodiscard]] double touched_bytes() const;
-  // Brings the managed memory that it has touched to the device. Returns how many bytes had to
-  // move.
-  std::uint64_t migrate() const;  // NOLINT(modernize-use-nodiscard)
+  // Brings the managed memory that it has touched to the device. Returns the cycles for that.
+  double take_page_faults() const;  // NOLINT(modernize-use-nodiscard)
 
  private:
   struct alignas(64) Totals {

@@ -214,9 +214,15 @@ class Lowering {
     });
     if (!is_counted) return;
     of(branch).ends_unrolled_loop = true;
-    for (const Instruction& each : body)
+    const bool has_store = std::ranges::any_of(body, [](const Instruction& each) {
+      return each.memory.may_be_global() && each.memory.kind != AccessKind::load;
+    });
+    for (const Instruction& each : body) {
       of(each).is_loop_overhead =
           &each == &branch || &each == test || (is_counter(each) && !each.in[1].is_register());
+      if (!has_store || each.memory.cache == MemoryEffect::Cache::read_only)
+        of(each).loads_together = unroll_factor;
+    }
   }
 
   // Two accesses from one register, at different offsets, are plainly to different places.

@@ -21,6 +21,8 @@ struct Lowered {
       false;  // an access that cannot pass the last store, which may be to the same place
   bool has_uniform_address = false;  // the same in all lanes, as far as the compiler can tell
   bool is_loop_overhead = false;     // of a loop that ptxas unrolls
+  std::uint8_t loads_together =
+      1;  // how many turns of such a loop have this load in flight at once
   bool ends_unrolled_loop = false;
   bool starts_block = false;  // a basic block, or the part of one after a barrier
   bool starts_phase = false;  // an outermost loop, or the code after one

@@ -22,28 +22,39 @@ bool host_has_touched(std::uint64_t address) {
          std::ranges::any_of(pages, [](std::uint64_t page) { return page >> 63 != 0; });
 }
 
-std::uint64_t bring(const Allocation& managed, Range bytes, bool to_device) {
-  OnDevice& on_device = managed.attachments.get<OnDevice>(managed);
-  std::uint64_t moved = 0;
-  for_each_piece<migrating_bytes>(bytes, [&](std::uint64_t piece, Range) {
-    const std::uint64_t address = managed.address + piece * migrating_bytes;
-    if ((on_device[piece] && !host_has_touched(address)) != to_device) {
-      moved += migrating_bytes;
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      madvise(reinterpret_cast<void*>(address), migrating_bytes, MADV_DONTNEED);
-    }
-    on_device[piece] = to_device;
-  });
-  return moved;
+// Small allocations share their pieces on a card, so each pays only for its own bytes.
+double bytes_in(const Allocation& managed, std::uint64_t piece) {
+  return static_cast<double>(std::min(migrating_bytes, managed.size - piece * migrating_bytes));
 }
 
 }  // namespace
 
-std::uint64_t bring_to_device(const Allocation& managed, Range bytes) {
-  return bring(managed, bytes, true);
+double find_host_faults(const Allocation& managed, Range bytes, const Constants& constants) {
+  OnDevice& on_device = managed.attachments.get<OnDevice>(managed);
+  double cycles = 0;
+  for_each_piece<migrating_bytes>(bytes, [&](std::uint64_t piece, Range) {
+    if (!on_device[piece] || !host_has_touched(managed.address + piece * migrating_bytes)) return;
+    on_device[piece] = false;
+    cycles += bytes_in(managed, piece) * constants.host_faulted_byte;
+  });
+  return cycles;
 }
-std::uint64_t bring_to_host(const Allocation& managed, Range bytes) {
-  return bring(managed, bytes, false);
+
+double migrate(const Allocation& managed, Range bytes, Migration how, const Constants& constants) {
+  const bool to_device = how != Migration::prefetch_to_host;
+  const double byte =
+      how == Migration::fault_to_device ? constants.faulted_byte : constants.prefetched_byte;
+  double cycles = find_host_faults(managed, bytes, constants);
+  OnDevice& on_device = managed.attachments.get<OnDevice>(managed);
+  for_each_piece<migrating_bytes>(bytes, [&](std::uint64_t piece, Range) {
+    if (on_device[piece] == to_device) return;
+    on_device[piece] = to_device;
+    cycles += bytes_in(managed, piece) * byte;
+    const std::uint64_t address = managed.address + piece * migrating_bytes;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    madvise(reinterpret_cast<void*>(address), migrating_bytes, MADV_DONTNEED);
+  });
+  return cycles;
 }
 
 }  // namespace emulator::profile

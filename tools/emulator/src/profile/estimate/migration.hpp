@@ -2,14 +2,18 @@
 #pragma once
 
 #include "engine/memory.hpp"
+#include "profile/estimate/constants.hpp"
 
 namespace emulator::profile {
 
 // A card moves this much at a time.
 constexpr std::uint64_t migrating_bytes = 64 << 10;
 
-// Each of these returns how many bytes must move.
-std::uint64_t bring_to_device(const Allocation& managed, Range bytes);
-std::uint64_t bring_to_host(const Allocation& managed, Range bytes);
+enum class Migration : std::uint8_t { fault_to_device, prefetch_to_device, prefetch_to_host };
+
+// Each of these returns its cycles. The host's page faults are found only afterwards, so they count
+// towards whichever of the two next looks at their pages.
+double migrate(const Allocation& managed, Range bytes, Migration how, const Constants& constants);
+double find_host_faults(const Allocation& managed, Range bytes, const Constants& constants);
 
 }  // namespace emulator::profile

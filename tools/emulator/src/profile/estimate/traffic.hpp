@@ -14,7 +14,9 @@ struct NearTraffic {
     for (const auto sum :
          {&NearTraffic::requests, &NearTraffic::l1_cycles, &NearTraffic::constant_cycles,
           &NearTraffic::latency, &NearTraffic::missing_requests, &NearTraffic::late_requests,
-          &NearTraffic::read_sectors, &NearTraffic::local_written_lines}) {
+          &NearTraffic::read_sectors, &NearTraffic::local_written_lines,
+          &NearTraffic::revisited_lines, &NearTraffic::revisits_in_l1,
+          &NearTraffic::lines_in_use}) {
       this->*sum += other.*sum;
     }
     if (input == nullptr) input = other.input;
@@ -28,6 +30,9 @@ struct NearTraffic {
   double late_requests = 0;     // that found their data there, but still on its way
   double read_sectors = 0;
   double local_written_lines = 0;           // the L1 cache passes these on too
+  double revisited_lines = 0;               // see thrashing.hpp
+  double revisits_in_l1 = 0;                // those of them that were found there
+  double lines_in_use = 0;                  // by the warp, summed over the revisited lines
   std::shared_ptr<const Allocation> input;  // the first that it loads from
 };
 
