@@ -67,6 +67,7 @@ std::optional<Counts> run_profiled(const Action& work, const Clock& clock, bool 
 
 std::optional<Counts> run_profiled(const Action& work, const Clock& /*clock*/,
                                    bool /*wants_counts*/) {
+  CUDA_CHECK(cudaDeviceSynchronize());  // the work may use another stream than its preparation did
   run_in_range(work);
   return std::nullopt;
 }

@@ -90,6 +90,16 @@ def on_chip(took: Benchmarks, addition: float) -> dict[str, float]:
     }
 
 
+def thrash_exponent(took: Benchmarks, hits_up_to: float) -> float:
+    # Each row is read in 64 turns, and a turn that misses fetches 64 bytes. Four of them must.
+    rows = 2 * 6 * 256 * took.multiprocessors
+    missed = (took.kernels["memory/capacity/walk"]["dram_read_bytes"] / rows / 64 - 4) / 60
+    fitting = hits_up_to * took.l2_bytes / (128 * rows)
+    if fitting >= 1 or not 0.05 < missed < 0.95:
+        return 5  # about an H200's: the walk tells nothing of a far larger or smaller cache
+    return math.log(1 - missed) / math.log(fitting)
+
+
 def l2_cache(took: Benchmarks, addition: float) -> dict[str, float]:
     one_word = took("memory/l2/write-words", SWEEP_WARPS * 128 * 32)
     four_words = took("memory/l2/write-word-in-each-sector", SWEEP_WARPS * 128 * 8)
@@ -101,10 +111,6 @@ def l2_cache(took: Benchmarks, addition: float) -> dict[str, float]:
 
     sizes = range(2, 97, 2)
     hits_up_to = max(size for size in sizes if missed(size) < 0.05) * MIB / took.l2_bytes
-    # Each row is read in 64 turns, and a turn that misses fetches 64 bytes. Four of them must.
-    rows = 2 * 6 * 256 * took.multiprocessors
-    thrashed = (took.kernels["memory/capacity/walk"]["dram_read_bytes"] / rows / 64 - 4) / 60
-    fitting = hits_up_to * took.l2_bytes / (128 * rows)
     kept = 64 * MIB - took.kernels["memory/capacity/write-once-64"]["dram_written_bytes"]
     return {
         "l2_latency": took("memory/l2/latency", 4096) - 4 * addition,
@@ -124,7 +130,7 @@ def l2_cache(took: Benchmarks, addition: float) -> dict[str, float]:
         "hot_float": took("memory/one-line/add-word", requests * 32),
         "hot_integer": took("memory/one-line/add-integer-word", requests * 32),
         "l2_hits_up_to": hits_up_to,
-        "thrash_exponent": math.log(1 - thrashed) / math.log(fitting),
+        "thrash_exponent": thrash_exponent(took, hits_up_to),
         "l2_misses_from": min(size for size in sizes if missed(size) > 0.9) * MIB / took.l2_bytes,
         "l2_keeps_written": kept / took.l2_bytes,
     }
@@ -191,7 +197,7 @@ def around_kernels(took: Benchmarks) -> dict[str, Any]:
         "block_start": took("launches/nothing/blocks-of-256", 1 << 16),
         "host_call": call,
         "host_launch": launch,
-        "host_wake": wake,
+        "host_wake": max(0, wake),
         "timestamp": queued - took.start,
         "child_latency": (took.host("children/chain-of-20") - took.host("launches/1")) / 20,
         "tail_latency": (

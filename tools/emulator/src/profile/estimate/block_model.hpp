@@ -46,6 +46,7 @@ class BlockModel {
 
   bool join_to_last_store(const Access& access, const Footprint& footprint,
                           std::vector<Request>& requests);
+  // True if the warp comes back to lines that it has just used: see thrashing.hpp.
   bool note_revisit(const Access& access, const Footprint& footprint, NearTraffic& traffic);
   [[nodiscard]] unsigned hot_cycles(const Access& access, const LinePart& part) const;
 
@@ -56,7 +57,7 @@ class BlockModel {
   LastStore last_store_;
   std::vector<std::uint64_t> clocks_;
   std::vector<WideRequests> wide_requests_;  // for each warp
-  std::uint64_t stores_ = 0;
+  std::uint64_t stores_ = 0;  // so far: a load cannot be in flight with one from before a store
   std::uint64_t all_paths_ = 0, work_ = 0;
 };
 
