@@ -21,21 +21,20 @@ Diagnostic report_on(const HostAccess& access, Problem problem, std::string mess
 
 Diagnostic explain_bad_address(const HostAccess& access, std::uint64_t address) {
   const Allocation& memory = access.memory;
-  if (access.touch != Touch::write && address == memory.address - sizeof(std::size_t)) {
+  // free and delete look for malloc's records just before a block.
+  const auto unless_from_free = [&](const std::string& fix) {
+    if (access.touch == Touch::write || address != memory.address - sizeof(std::size_t)) return fix;
+    return fmt::format("if this is a call of free or delete, call {} instead. Otherwise, {}",
+                       memory.kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree", fix);
+  };
+  if (!memory.host_can_reach()) {
     return report_on(
         access, Problem::bad_address,
-        fmt::format("the host {} the bytes just before {}", verb(access.touch),
+        fmt::format("device memory touched by the host: it {} {}", verb(access.touch),
                     describe_region(memory)),
-        fmt::format("free and delete look for malloc's records there, so if this is one of them, "
-                    "call {} instead. Otherwise, check for a negative index",
-                    memory.kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree"));
-  }
-  if (!memory.host_can_reach()) {
-    return report_on(access, Problem::bad_address,
-                     fmt::format("device memory touched by the host: it {} {}", verb(access.touch),
-                                 describe_region(memory)),
-                     "only kernels can follow a device pointer. Copy the data with cudaMemcpy, or "
-                     "allocate it with cudaMallocManaged");
+        unless_from_free(
+            "only kernels can follow a device pointer. Copy the data with cudaMemcpy, or "
+            "allocate it with cudaMallocManaged"));
   }
   if (memory.freed) {
     return report_on(
@@ -47,7 +46,8 @@ Diagnostic explain_bad_address(const HostAccess& access, std::uint64_t address) 
       access, Problem::bad_address,
       fmt::format("out of bounds: the host {} byte {} of {}", verb(access.touch),
                   static_cast<std::int64_t>(address - memory.address), describe_region(memory)),
-      "check the index, and that the allocation's size is in bytes and not in elements");
+      unless_from_free(
+          "check the index, and that the allocation's size is in bytes and not in elements"));
 }
 
 Diagnostic explain_race(const HostAccess& access, races::RaceChecker::Conflict conflict,
