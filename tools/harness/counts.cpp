@@ -22,16 +22,8 @@ void run_in_range(const Action& work) {
   CUDA_CHECK(cudaProfilerStop());
 }
 
-}  // namespace
-
 #if LAB_EMULATED
-
-std::optional<Counts> run_profiled(const Action& work, const Clock& clock, bool wants_counts) {
-  CUDA_CHECK(cudaDeviceSynchronize());  // or the estimate would include the wait for earlier work
-  if (!wants_counts) {
-    run_in_range(work);
-    return std::nullopt;
-  }
+Counts run_counted(const Action& work, const Clock& clock) {
   double ms = 0;
   cudaEmulatorBeginProfile();
   cudaEmulatorFlushCache();  // as time_in_turns does on a card
@@ -62,16 +54,20 @@ std::optional<Counts> run_profiled(const Action& work, const Clock& clock, bool 
   if (!profile["median_error"].is_null()) counts.median_error = profile["median_error"];
   return counts;
 }
+#endif
 
-#else
+}  // namespace
 
-std::optional<Counts> run_profiled(const Action& work, const Clock& /*clock*/,
-                                   bool /*wants_counts*/) {
-  CUDA_CHECK(cudaDeviceSynchronize());  // the work may use another stream than its preparation did
+std::optional<Counts> run_profiled(const Action& work, [[maybe_unused]] const Clock& clock,
+                                   [[maybe_unused]] bool wants_counts) {
+  // The work may use another stream than its preparation did, and an estimate should not include
+  // the wait for that.
+  CUDA_CHECK(cudaDeviceSynchronize());
+#if LAB_EMULATED
+  if (wants_counts) return run_counted(work, clock);
+#endif
   run_in_range(work);
   return std::nullopt;
 }
-
-#endif
 
 }  // namespace lab

@@ -220,10 +220,11 @@ def advice_for(kernel: Counts) -> list[Advice]:
     specific = [r for r in waste if r["saved_us"] >= least_waste][:1]
     specific = specific or [r for r in worthwhile if r["kind"] == "reuse"]
     general = [r for r in worthwhile if r["kind"] in GENERAL][:1]
-    if [r["kind"] for r in specific + general] == ["reuse", "more_threads"]:  # which are opposites
+    kinds = [r["kind"] for r in specific + general]
+    if kinds == ["reuse", "more_threads"]:  # which are opposites
         general = []
     advice = [worded(remedy, kernel) for remedy in specific + general]
-    if [r["kind"] for r in specific + general] == ["more_threads"]:
+    if kinds == ["more_threads"]:
         advice += hidden_scatter(kernel)
     return advice
 
